@@ -1,0 +1,1 @@
+"""Pretrained models: fetching them once, and running them."""

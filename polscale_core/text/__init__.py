@@ -1,0 +1,1 @@
+"""From running text to languages, words and passages."""
