@@ -1,0 +1,28 @@
+"""The largest inputs that PolScale accepts."""
+
+from polscale_core.errors import PolScaleError
+
+MAX_UPLOAD_MB = 1000
+"""One file sent to the dashboard. Files named on the command line are streamed, and have no such limit."""
+
+MAX_UNPACKED_MB = 2000
+"""Everything inside the ZIP archives of one job."""
+
+MAX_DOCUMENT_MB = 500
+"""One file that cannot be streamed, such as a PDF, a workbook or a JSON file, after unpacking."""
+
+MAX_FILES = 100_000
+MAX_ARCHIVE_DEPTH = 3
+MAX_PDF_PAGES = 10_000
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 2000
+MAX_TEXT_CHARACTERS = 100_000_000
+"""One plain file, or one line or cell of a table."""
+
+MAX_SCALED_TEXTS = 5000
+
+MB = 1_000_000
+
+
+class LimitError(PolScaleError):
+    """The job as a whole is too large, so skipping one file would not help."""

@@ -1,0 +1,108 @@
+"""Guess what each column of a table holds."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from polscale_core.readers.options import ReadOptions
+from polscale_core.text.language import language_code
+
+# The likeliest name comes first.
+_NAMES = {
+    "text": """text fulltext speech speechtext speechcontent body bodytext articletext articlebody maintext
+        content contents transcript texte texto testo tekst rede redetext inhalt discours discurso intervencion
+        manifesto article statement utterance sentence paragraph tweet message 正文 內容 内容 文本""",
+    "party": """party partyname partyabbrev partyabbr partyshort speakerparty speakerpartyname politicalparty
+        partei parti partido partito partij partia puolue strana fraktion fractie faction politicalgroup
+        parliamentarygroup partygroup epgroup grupoparlamentario 政黨 政党 partyid partycode""",
+    "speaker": """speaker speakername membername member mp mpname mep mepname politician legislator senator
+        deputy candidate redner rednerin sprecher orateur orador oratore spreker diputado taler talare 發言人 发言人
+        author speakerid memberid""",
+    "date": """date datum fecha dato speechdate published publishedat publisheddate datepublished publishdate
+        publicationdate pubdate edate electiondate createdat datetime timestamp 日期 data day time""",
+    "year": "year jahr annee ano anno jaar ar rok electionyear 年份",
+    "language": "language lang languagecode langcode sprache langue idioma lingua taal sprog sprak 語言 语言",
+    "title": "title headline titel titre titulo titular titolo schlagzeile uberschrift 標題 标题",
+    "label": "label docname docid documentid document doc filename file name id textid articleid speechid",
+    "country": "country countryname land pays pais paese",
+}
+NAMES = {role: names.split() for role, names in _NAMES.items()}
+KNOWN_NAMES = frozenset(name for names in NAMES.values() for name in names)
+CHOSEN_ROLES = ("text", "party", "speaker", "date", "language")
+_PROSE_BYTES = 40
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """Equal for "Party name", "party_name" and " PARTYNAME"."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold())) or name.strip()
+
+
+def find_column(name: str, columns: Sequence[str]) -> str | None:
+    if name in columns:
+        return name
+    return next((column for column in columns if column_key(column) == column_key(name)), None)
+
+
+def guess_roles(
+    columns: Sequence[str], rows: Sequence[Sequence[str]], options: ReadOptions
+) -> dict[str, str]:
+    """The column for each role that has one, from the user's choices, the names and the first rows."""
+    cells = {
+        column: [row[index].strip() for row in rows if index < len(row) and row[index].strip()]
+        for index, column in enumerate(columns)
+    }
+    roles: dict[str, str] = {}
+    for role in CHOSEN_ROLES:
+        name = getattr(options, f"{role}_column")
+        if name is not None and (column := name and find_column(name, columns)) is not None:
+            roles[role] = column
+    for role, names in NAMES.items():
+        if role in roles:
+            continue
+        free = [column for column in columns if column not in roles.values()]
+        named = [column for name in names for column in free if _is_named(column, name)]
+        if role == "text":
+            named = _text_columns(named, free, cells)
+        elif role in ("party", "speaker", "date"):
+            named += [
+                column for column in free if _words(column)[-1:] == [role] or _words(column) == [role, "name"]
+            ]
+        if role == "speaker":
+            named += [c for c in free if column_key(c) == "name" and len(set(cells[c])) < len(cells[c])]
+        if found := [column for column in named if _suits(role, cells[column])]:
+            roles[role] = found[0]
+    return {role: column for role, column in roles.items() if column}
+
+
+def _is_named(column: str, name: str) -> bool:
+    return column_key(column) == name
+
+
+def _words(column: str) -> list[str]:
+    return re.findall(r"[^\W_]+", column.casefold())
+
+
+def _text_columns(named: list[str], free: list[str], cells: dict[str, list[str]]) -> list[str]:
+    """A column named as text wins, unless it holds numbers or titles and another holds far more prose."""
+    sizes = {column: sum(len(cell.encode(errors="replace")) for cell in cells[column]) for column in free}
+    prose = [
+        column
+        for column in sorted(free, key=lambda column: -sizes[column])
+        if sizes[column] > _PROSE_BYTES * len(cells[column])
+        and sum(cell.count(" ") > 3 or not cell.isascii() for cell in cells[column]) > len(cells[column]) / 2
+        and column_key(column) not in ("note", "notes", "source", "url", "comment", "comments")
+    ]
+    enough = sizes[prose[0]] / 5 if prose else 0
+    return [c for c in named if sizes[c] >= enough or (column_key(c) == "text" and c in prose)] + prose
+
+
+def _suits(role: str, cells: list[str]) -> bool:
+    if role == "language":
+        return any(map(language_code, cells))
+    if role in ("date", "year"):
+        return not cells or any(
+            len(cell) < 60 and re.search(r"\d{4}|\d[-/. ]\w+[-/. ]\d", cell) for cell in cells
+        )
+    return True

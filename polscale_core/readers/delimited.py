@@ -1,0 +1,117 @@
+"""CSV and its relatives, streamed."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
+from typing import IO
+
+from polscale_core import limits
+from polscale_core.errors import PolScaleError
+from polscale_core.readers.columns import KNOWN_NAMES, column_key
+from polscale_core.readers.decoding import decoded
+from polscale_core.readers.tables import Row, Table, table_from_grid
+
+_SEPARATORS = "\t;,|"
+_NO_SEPARATOR = "\x1f"
+_SAMPLE_LINES, _SAMPLE_ROWS = 2000, 40
+
+
+def lines_of(stream: IO[bytes]) -> Iterator[str]:
+    text = decoded(stream)
+    while line := text.readline(limits.MAX_TEXT_CHARACTERS):
+        if len(line) == limits.MAX_TEXT_CHARACTERS:
+            raise PolScaleError(f"A line has over {limits.MAX_TEXT_CHARACTERS:,} characters. Split it.")
+        yield line
+
+
+def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ()) -> Iterator[Table]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
+    lines = lines_of(stream)
+    first = list(islice(lines, _SAMPLE_LINES))
+    if first and (declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', first[0], re.I)):
+        separator, first = declared[1], first[1:]
+    else:
+        separator = _separator(first, KNOWN_NAMES | set(map(column_key, expected)))
+    broken: list[int] = []
+    table = table_from_grid(name, _rows(chain(first, lines), separator, broken), expected)
+    table.left_out["A quotation mark is not closed, or not doubled inside a cell. Correct it."] = broken
+    yield table
+
+
+def _separator(lines: list[str], names: Collection[str]) -> str:
+    """The one that gives a header with known names, and rows of equal length."""
+    top = next((line for line in lines if line.strip()), "")
+    if (
+        not set(top) & set(_SEPARATORS)
+        and column_key(top[:100]) in names
+        and top.strip() == top.strip().split(" ")[0]
+    ):
+        second = [line for line in lines if line.strip()][1:2]
+        if not any(
+            column_key(cell[:100]) in names for line in second for cell in re.split(f"[{_SEPARATORS}]", line)
+        ):
+            return _NO_SEPARATOR
+
+    def merit(separator: str) -> tuple[float, int]:
+        rows = [cells for _, cells in islice(_rows(iter(lines), separator, []), _SAMPLE_ROWS) if cells]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        if not widths:
+            return 0, 0
+        width, count = widths.most_common(1)[0]
+        named = any(
+            len(cells) > 1
+            and max(map(len, cells)) < 80
+            and sum(column_key(cell) in names for cell in cells) >= (1 if len(cells) == width else 2)
+            for cells in rows[:15]
+        )
+        # Rows under a title count from the first that has the usual length.
+        start = next(place for place, cells in enumerate(rows) if len(cells) == width)
+        share = (count / len(rows) + count / (len(rows) - start)) / 2 if count > 1 else 1 / len(rows)
+        return named + share, -start
+
+    best = max(_SEPARATORS, key=merit)
+    return best if merit(best)[0] > 0.65 else _NO_SEPARATOR
+
+
+def _rows(lines: Iterator[str], separator: str, broken: list[int]) -> Iterator[Row]:
+    """Parse the lines. A stray quotation mark costs at most its own row, whose number goes in `broken`."""
+    taken: list[str] = []
+    again: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    number = width = 0
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
+                # Many programs write tab-separated rows without quoting, and a speech can open with a quote.
+                if (
+                    len(taken) > 1
+                    and separator == "\t"
+                    and all(line.count("\t") == width - 1 > 0 for line in taken)
+                ):
+                    raise csv.Error
+                number, width = number + 1, len(cells) or width
+                taken.clear()
+                yield number, cells
+            return
+        except csv.Error:
+            number += 1
+            line = taken[0].rstrip("\n")
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
+            cells = line.split(separator)
+            if len(cells) == width or not width:
+                yield number, [_unquoted(cell) for cell in cells]
+            else:
+                broken.append(number)
+
+
+def _unquoted(cell: str) -> str:
+    bare = cell.strip()
+    return bare[1:-1] if bare.count('"') == 2 and bare[0] == bare[-1] == '"' else cell

@@ -1,0 +1,102 @@
+"""Files that hold one text: plain text, Markdown, Word and saved web pages."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from polscale_core import limits
+from polscale_core.errors import PolScaleError
+from polscale_core.readers.decoding import decode
+from polscale_core.readers.sources import check_packed, parsing
+from polscale_core.text.language import LANGUAGE_NAMES
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    language: str = ""
+    metadata: dict[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+
+def read_plain(data: bytes) -> Document:
+    text = decode(data)
+    if len(text) > limits.MAX_TEXT_CHARACTERS:
+        raise PolScaleError(f"It has over {limits.MAX_TEXT_CHARACTERS:,} characters. Split it.")
+    # In SemScale's input files, the first line is the language.
+    if (line := re.match(r"\s*([A-Za-z]{2,13})[ \t]*[\r\n]", text)) and (code := _declared(line[1])):
+        return Document(text[line.end() :], code)
+    return Document(text)
+
+
+def _declared(word: str) -> str:
+    """Only a code or an English name counts: a heading such as "May" or "It" is no language."""
+    if word in LANGUAGE_NAMES or (word.isupper() and word.lower() in LANGUAGE_NAMES):
+        return word.lower()
+    return next((code for code, name in LANGUAGE_NAMES.items() if name.lower() == word.lower()), "")
+
+
+def read_markdown(data: bytes) -> Document:
+    from markdown_it import MarkdownIt
+
+    text = re.sub(r"\A---\s*\n\w+:.*?\n---\s*\n", "", read_plain(data).text, flags=re.S)
+    paragraphs = []
+    # Indented lines are prose here, not code.
+    for block in (
+        MarkdownIt("commonmark")
+        .enable(["table", "strikethrough"])
+        .disable(["code", "html_block"])
+        .parse(text)
+    ):
+        if block.type == "fence":
+            paragraphs.append(block.content)
+        elif block.children:
+            pieces = (
+                token.content if token.type in ("text", "code_inline") else "\n" * _breaks_line(token)
+                for token in block.children
+            )
+            paragraphs.append("".join(pieces))
+    return Document("\n\n".join(paragraphs))
+
+
+def _breaks_line(token: Any) -> bool:
+    return token.type.endswith("break") or bool(re.match(r"</?(br|p|div|li|td|h\d)\b", token.content))
+
+
+def read_docx(data: bytes) -> Document:
+    import docx
+
+    with parsing("a Word document"):
+        check_packed(data)
+        return Document("\n\n".join(_word_paragraphs(docx.Document(io.BytesIO(data)).element.body)))
+
+
+def _word_paragraphs(body: Any) -> Iterator[str]:
+    """Paragraphs in tables, text boxes and tracked insertions too, which python-docx's own list leaves out."""
+    from docx.oxml.ns import qn
+
+    # Word stores each text box twice, and moved text at both its places.
+    for copy in body.xpath(".//*[local-name()='Fallback'] | .//w:moveFrom | .//w:del"):
+        copy.getparent().remove(copy)
+    for paragraph in body.iter(qn("w:p")):
+        if not re.match(r"(?i)toc\d|verzeichnis\d|tm\d|tdc\d", paragraph.style or ""):
+            runs = paragraph.iter(qn("w:r"))
+            yield "".join(run.text for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
+
+
+def read_html(data: bytes) -> Document:
+    import trafilatura
+
+    with parsing("a web page"):
+        page: Any = trafilatura.bare_extraction(
+            decode(data),
+            include_comments=False,
+            with_metadata=True,
+            date_extraction_params={"extensive_search": False, "original_date": True},
+        )
+    if page is None or not page.text:
+        raise PolScaleError("No article was found in the page. Copy its text and paste it.")
+    metadata = {"title": page.title, "date": page.date}
+    return Document(page.text.replace("\n", "\n\n"), "", {k: v for k, v in metadata.items() if v})

@@ -1,0 +1,73 @@
+"""Flag texts that are duplicates, very short or garbled."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from polscale_core.corpus import Notice, Text
+
+SHORT_WORDS, SHORT_ARTICLE_WORDS = 100, 20
+_ASCII_WORD = re.compile(rb"[A-Za-z]")
+_LETTER = re.compile(r"[^\W\d_]")
+_IDEOGRAPH = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_UNREADABLE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
+_WINDOW, _WINDOWS = 1000, 16
+
+
+def has_words(utf8: bytes) -> bool:
+    return bool(_ASCII_WORD.search(utf8) or _LETTER.search(utf8.decode()))
+
+
+def quality_notices(texts: Sequence[Text], *, articles: bool) -> Iterator[Notice]:
+    yield from _duplicates(texts)
+    fewest = SHORT_ARTICLE_WORDS if articles else SHORT_WORDS
+    for text in texts:
+        sample = _sample(text, 2 if articles else _WINDOWS)
+        if text.size < fewest * 20 and (words := _word_count(sample)) < fewest:
+            advice = "Check that it is complete." if articles else "Its position will be uncertain."
+            yield Notice(text.label, f"Very short: {words} word{'s' * (words != 1)}. {advice}")
+        if flaw := _flaw(sample):
+            yield Notice(
+                text.label, f"Part of the text is unreadable: {flaw}. Check it against the original."
+            )
+
+
+def _duplicates(texts: Sequence[Text]) -> Iterator[Notice]:
+    by_size = defaultdict(list)
+    for text in texts:
+        by_size[text.size + 2 * len(text.parts)].append(text)
+    for alike in by_size.values():
+        first: dict[str, str] = {}
+        for text in alike if len(alike) > 1 else ():
+            if (original := first.setdefault(text.content, text.label)) != text.label:
+                yield Notice(text.label, f'A duplicate of "{original}". Remove one, or it counts twice.')
+
+
+def _sample(text: Text, windows: int) -> str:
+    parts = text.parts[:: len(text.parts) // windows + 1] if text.size > windows * _WINDOW else text.parts
+    each = max(windows // len(parts), 1)
+    pieces = [
+        part.utf8[start : start + _WINDOW]
+        for part in parts
+        for start in range(0, len(part.utf8), max(len(part.utf8) // each, _WINDOW))
+    ]
+    return (b"" if len(parts) == 1 else b" ").join(pieces).decode(errors="ignore")
+
+
+def _word_count(sample: str) -> int:
+    return max(len(sample.split()), len(_IDEOGRAPH.findall(sample)) // 2)
+
+
+def _flaw(sample: str) -> str:
+    if not sample.isascii() or "(cid:" in sample:
+        marks = _UNREADABLE.findall(sample)
+        if len(marks) > len(sample) / 1000:
+            return "some characters were lost or changed when it was saved"
+    if len(sample) < 300:
+        return ""
+    words = sample.split()
+    if len(words) > len(sample) / 2.6 and not _IDEOGRAPH.search(sample):
+        return "its letters stand apart"
+    if len(words) < len(sample) / 25 and not _IDEOGRAPH.search(sample):
+        return "its words run together"
+    return ""
