@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 from statistics import median
 
 _PRINTABLE_ASCII = bytes(range(32, 127)) + b"\n"
@@ -60,7 +61,7 @@ def opens_item(line: str) -> bool:
 def _reflowed(text: str) -> str:
     """Decide for each line break whether it ends a paragraph or only wraps a line."""
     lines = [line.strip() for line in text.split("\n")]
-    inner = [line for line, after in zip(lines, lines[1:], strict=False) if line and after]
+    inner = [line for line, after in pairwise(lines) if line and after]
     inner = inner[:: len(inner) // 500 + 1]
     width = median(map(len, inner)) if inner else 0
     wrapped = width < 150 and sum(map(ends_sentence, inner)) <= len(inner) / 2
@@ -109,9 +110,8 @@ def join_lines(paragraphs: list[list[str]]) -> str:
 
 def _joint(start: str, end: str, words: Counter[str]) -> str:
     """What stands between the halves of a word that a hyphen divides."""
-    if not (start[-2].isalpha() and end[0].isalpha()) or (
-        end[0].isupper() and not end[:2] + start == (end[:2] + start).upper()
-    ):
+    in_capitals = (start + end[:2]).isupper()
+    if not (start[-2].isalpha() and end[0].isalpha()) or (end[0].isupper() and not in_capitals):
         return "-"
     is_acronym = start.isupper() and end[0].islower() and len(start) > 2
     start, end = start.lower().strip(_PUNCTUATION), end.lower().strip(_PUNCTUATION)

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from polscale_core.corpus import Notice, Text
 
 SHORT_WORDS, SHORT_ARTICLE_WORDS = 100, 20
+UNREADABLE = "Part of the text is unreadable"
 _ASCII_WORD = re.compile(rb"[A-Za-z]")
 _LETTER = re.compile(r"[^\W\d_]")
 _IDEOGRAPH = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_UNREADABLE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
+_DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
 _WINDOW, _WINDOWS = 1000, 16
 
 
@@ -18,7 +19,9 @@ def has_words(utf8: bytes) -> bool:
     return bool(_ASCII_WORD.search(utf8) or _LETTER.search(utf8.decode()))
 
 
-def quality_notices(texts: Sequence[Text], *, articles: bool) -> Iterator[Notice]:
+def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles: bool) -> Iterator[Notice]:
+    """What is not `known` already from the files' readers."""
+    unreadable = {notice.subject for notice in known if notice.message.startswith(UNREADABLE)}
     yield from _duplicates(texts)
     fewest = SHORT_ARTICLE_WORDS if articles else SHORT_WORDS
     for text in texts:
@@ -26,10 +29,8 @@ def quality_notices(texts: Sequence[Text], *, articles: bool) -> Iterator[Notice
         if text.size < fewest * 20 and (words := _word_count(sample)) < fewest:
             advice = "Check that it is complete." if articles else "Its position will be uncertain."
             yield Notice(text.label, f"Very short: {words} word{'s' * (words != 1)}. {advice}")
-        if flaw := _flaw(sample):
-            yield Notice(
-                text.label, f"Part of the text is unreadable: {flaw}. Check it against the original."
-            )
+        if text.label not in unreadable and (flaw := _flaw(sample)):
+            yield Notice(text.label, f"{UNREADABLE}: {flaw}. Check it against the original.")
 
 
 def _duplicates(texts: Sequence[Text]) -> Iterator[Notice]:
@@ -60,14 +61,17 @@ def _word_count(sample: str) -> int:
 
 def _flaw(sample: str) -> str:
     if not sample.isascii() or "(cid:" in sample:
-        marks = _UNREADABLE.findall(sample)
+        marks = _DAMAGE.findall(sample)
         if len(marks) > len(sample) / 1000:
             return "some characters were lost or changed when it was saved"
-    if len(sample) < 300:
+    if len(sample) < 300 or _IDEOGRAPH.search(sample):
         return ""
     words = sample.split()
-    if len(words) > len(sample) / 2.6 and not _IDEOGRAPH.search(sample):
+    if len(words) > len(sample) / 2.6:
         return "its letters stand apart"
-    if len(words) < len(sample) / 25 and not _IDEOGRAPH.search(sample):
+    if (
+        sum(len(word) for word in words if len(word) > 40 and "/" not in word and "...." not in word)
+        > len(sample) / 8
+    ):
         return "its words run together"
     return ""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -22,6 +23,7 @@ from polscale_core.readers.formats import (
 )
 from polscale_core.readers.metadata import joined, metadata_roles
 from polscale_core.readers.options import ReadOptions
+from polscale_core.readers.parlamint import Parliament
 from polscale_core.readers.pooling import default_grouping, filtered, pooled_texts
 from polscale_core.readers.quality import has_words, quality_notices
 from polscale_core.readers.records import (
@@ -43,7 +45,7 @@ from polscale_core.readers.tables import Table
 from polscale_core.readers.values import tidy, unified
 from polscale_core.text.language import language_code
 
-Inputs = File | pd.DataFrame | Mapping[str, str] | Iterable[File]
+Inputs: TypeAlias = File | pd.DataFrame | Mapping[str, str] | Iterable[File]
 _DEFAULTS = ReadOptions()
 _MOST_FILTER_VALUES = 2500
 
@@ -79,7 +81,7 @@ def read(
         texts = pooled_texts(records, options.group_by, notices, articles=articles)
     labels = {text.source: text.label for text in texts}
     notices += [Notice(labels.get(file, file), warning) for file, warning in reader.warnings]
-    notices += quality_notices(texts, articles=articles)
+    notices += quality_notices(texts, tuple(notices), articles=articles)
     return Corpus(
         tuple(texts), tuple(sorted(notices, key=lambda notice: (not notice.skipped, notice.subject)))
     )
@@ -159,9 +161,13 @@ class _Reader:
         with ExitStack() as stack:
             sources = find_sources(files, stack, self.notices, ignore=metadata)
             step = Step("Reading files", sum(source.size for source in sources))
+            parliament = Parliament([source for source in sources if source.suffix == ".xml"], self.notices)
             for source in sources:
                 with skipping(source.name, self.notices):
-                    if source.suffix in TABLE_SUFFIXES:
+                    if source.suffix == ".xml":
+                        if source in parliament.sittings:
+                            self._add_table(parliament.speeches(source))
+                    elif source.suffix in TABLE_SUFFIXES:
                         self._add_tables(source)
                     elif not self._tables_only:
                         self._add_document(source.name, source.stem, read_document(source))

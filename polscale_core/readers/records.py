@@ -122,7 +122,9 @@ def with_roles(
 ) -> pd.DataFrame:
     """`frame` with columns under the roles' own names, and dates and languages in standard form."""
     found = {role: frame[column] for role, column in roles.items() if column in frame}
-    added = {role: found[role] for role in ("party", "speaker", "title", "country") if role in found}
+    added: dict[str, pd.Series] = {
+        role: found[role] for role in ("party", "speaker", "title", "country") if role in found
+    }
     for role in ("date", "year"):
         if role in found:
             dates = _dates(found[role], name, options.day_first, notices)

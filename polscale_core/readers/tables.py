@@ -42,7 +42,8 @@ def listed(unit: str, numbers: Iterable[object]) -> str:
     """For example "rows 3, 8, 9, 12, 20 and 14 more"."""
     names = list(map(str, numbers))
     more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return f"{unit}{'s' * (len(names) > 1)} {', '.join(names[:5])}{more}".strip()
+    plural = "" if len(names) == 1 else "es" if unit.endswith("ch") else "s"
+    return f"{unit}{plural} {', '.join(names[:5])}{more}".strip()
 
 
 def table_from_grid(name: str, grid: Iterable[Row], expected: Collection[str] = ()) -> Table:
