@@ -62,6 +62,11 @@ class Text:
             digest.update(part.utf8)
         return digest.hexdigest()
 
+    @cached_property
+    def nameless(self) -> "Text":
+        """The content alone: a cache key that outlives a change of label or metadata."""
+        return Text("", self.parts)
+
     def in_language(self, language: str) -> "Text":
         return replace(self, parts=tuple(replace(part, language=language) for part in self.parts))
 

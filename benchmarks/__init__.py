@@ -1,0 +1,1 @@
+"""Checks that need real corpora or a quiet machine, and so are not tests."""

@@ -1,0 +1,136 @@
+"""Scales against expert surveys, votes and other programs, through the product's own validation code."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polscale_core.corpus import Corpus
+from polscale_core.readers import read
+from polscale_core.scaling.dimensions import Dimension
+from polscale_core.scaling.evidence import explained_by
+from polscale_core.scaling.run import scale_texts
+from polscale_core.scaling.settings import ScaleSettings
+from polscale_core.scaling.wordfish import wordfish
+from polscale_core.scaling.wordscores import text_scores, word_scores
+from polscale_core.validation.evaluation import evaluate
+from polscale_core.validation.matching import USUAL_COLUMNS
+
+MANIFESTOS = ("manifestos-2015-2019", "manifestos-2009-2011")
+COAL = Dimension(
+    low=(
+        "Subsidies for uncompetitive coal mines must end as soon as possible.",
+        "Taxpayers' money is wasted on loss-making mines.",
+        "State aid for coal distorts competition in the internal market.",
+        "Coal harms the climate, and we should invest in renewable energy instead.",
+        "I voted against extending the aid.",
+    ),
+    high=(
+        "Aid to coal mines must be extended until 2018 and beyond.",
+        "Closing the mines would destroy thousands of jobs and ruin the mining regions.",
+        "Miners and their families need time and social support.",
+        "Our own coal is vital for energy security and independence from imports.",
+        "Mines that become competitive should stay open.",
+    ),
+)
+
+
+def load(data: Path, name: str) -> tuple[Corpus, pd.DataFrame]:
+    folder = data / "scaling" / name
+    return read(folder / "texts"), pd.read_csv(folder / "gold.csv", dtype={"label": str}, index_col="label")
+
+
+def subset(corpus: Corpus, labels: Iterable[str]) -> Corpus:
+    wanted = set(labels)
+    return Corpus(tuple(text for text in corpus.texts if text.label in wanted))
+
+
+def positions(corpus: Corpus, settings: ScaleSettings | None = None) -> pd.Series:
+    return scale_texts(corpus, settings).table.set_index("label")["position"]
+
+
+def show(title: str, rows: list[dict[str, object]]) -> None:
+    print(f"\n{title}\n{pd.DataFrame(rows).round(3).to_string(index=False)}", flush=True)
+
+
+def report(data: Path) -> None:
+    named = [
+        _judged(data, name, column, ScaleSettings(dimension=dimension))
+        for name in (*MANIFESTOS, "es-congreso-2020", "ep5-semscale-sample")
+        for dimension, column in USUAL_COLUMNS.items()
+    ]
+    named.append(_judged(data, "us-senate-press-2005-2007", "nominate_dim1", ScaleSettings()))
+    show("Named dimensions (the two manifesto sets were used for tuning)", named)
+
+    published = ScaleSettings(as_published=True)
+    auto = [ScaleSettings(dimension="auto", measure=measure) for measure in ("aggregation", "passage")]
+    aligned = [ScaleSettings(dimension="auto", measure="alignment"), ScaleSettings(method="wordfish")]
+    rows = [_judged(data, name, "lrgen", settings) for name in MANIFESTOS for settings in (published, *auto)]
+    rows += [_judged(data, "ie-budget-2010", "government", each) for each in (published, *auto, *aligned)]
+    show("Unsupervised axes", rows)
+    show(
+        "Left–right with one text for each language, 40 draws", [_one_each(data, name) for name in MANIFESTOS]
+    )
+    _coal(data)
+
+
+def _judged(data: Path, name: str, column: str, settings: ScaleSettings) -> dict[str, object]:
+    corpus, gold = load(data, name)
+    scale = scale_texts(corpus, settings)
+    evaluation = evaluate(scale, gold[column])
+    scores, points = evaluation.scores.set_index("metric"), evaluation.points
+    countries = points.groupby(points["label"].map(gold["country"]))
+    within = [part["position"].corr(part["known"]) for _, part in countries if len(part) > 2]
+    return {
+        "set": name,
+        "scale": settings.title,
+        "gold": column,
+        **dict(zip(("r", "low", "high"), scores.loc["pearson", ["value", "low", "high"]], strict=True)),
+        "pairwise": scores.loc["pairwise_accuracy", "value"],
+        "within": np.mean(within),
+        "language_r2": explained_by(scale).set_index("factor")["adjusted_r2"].get("language", 0.0),
+        "flagged": int((scale.table["flag"] != "").sum()),
+    }
+
+
+def _one_each(data: Path, name: str) -> dict[str, object]:
+    corpus, gold = load(data, name)
+    draws = (gold.groupby("language").sample(random_state=np.random.default_rng(seed)) for seed in range(40))
+    rs = [positions(subset(corpus, draw.index)).corr(draw["lrgen"]) for draw in draws]
+    return {"set": name, "median r": np.median(rs), "lower quartile": np.quantile(rs, 0.25)}
+
+
+def _coal(data: Path) -> None:
+    corpus, gold = load(data, "ep-coal-2010")
+    settings = ScaleSettings(dimension=COAL)
+    apart = pd.concat(positions(subset(corpus, part.index), settings) for _, part in gold.groupby("language"))
+    rows: list[dict[str, object]] = []
+    for run, found in (("each language apart", apart), ("all together", positions(corpus, settings))):
+        table = gold.assign(position=found).pivot(index="speaker", columns="language", values="position")
+        between = [table[first].corr(table[second]) for first, second in combinations(table, 2)]
+        crowd = found.corr(gold["crowd_score"])
+        rows.append({"run": run, "crowd r": crowd, "between: mean": np.mean(between), "min": min(between)})
+    show("An own dimension on ep-coal-2010", rows)
+
+
+def report_peers(data: Path) -> None:
+    """Needs quanteda's results in `reference/`, beside the data folder."""
+    reference = data.parent / "reference"
+    counts = sparse.csr_array(pd.read_csv(reference / "irish-budget-counts.csv", index_col=0).to_numpy())
+    peer = pd.read_csv(reference / "irish-budget-quanteda.csv")
+    model, given = wordfish(counts), peer["wordscores_reference"].dropna()
+    raw = text_scores(counts, word_scores(counts[given.index.to_numpy()], given.to_numpy()))
+    from_texts = positions(load(data, "ie-budget-2010")[0], ScaleSettings(method="wordfish")).sort_index()
+    checks = {
+        "Wordfish |r|": abs(np.corrcoef(model.theta, peer["wordfish_theta"])[0, 1]),
+        "Wordfish standard errors, largest gap": (model.standard_error / peer["wordfish_se"] - 1).abs().max(),
+        "Wordfish |r| from the raw texts": abs(np.corrcoef(from_texts, peer["wordfish_theta"])[0, 1]),
+        "Wordscores, largest gap": (raw - peer["wordscores_raw"]).abs().max(),
+    }
+    show(
+        "Agreement with quanteda",
+        [{"check": name, "value": f"{value:.6g}"} for name, value in checks.items()],
+    )

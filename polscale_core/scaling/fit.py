@@ -1,0 +1,27 @@
+"""What every method returns for the distinct texts of an index."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`position` is NaN for a text that the method cannot place, and its flag says why."""
+
+    position: np.ndarray
+    margin: np.ndarray
+    flags: np.ndarray
+    ends: tuple[str, str] = ("one end", "the other end")
+    pivots: tuple[int, int] | None = None
+    standard_error: np.ndarray | None = None
+    passage_pull: pd.Series | None = None
+    word_weights: pd.DataFrame | None = None
+    notes: tuple[str, ...] = ()
+
+
+def direction(positions: np.ndarray, lengths: np.ndarray) -> int:
+    """+1 or −1 for an axis with no direction of its own: the longest off-centre text goes on the low side."""
+    offsets = (positions - positions.mean())[np.argsort(-lengths, kind="stable")]
+    return -1 if offsets[np.argmax(np.abs(offsets) > 0.25 * offsets.std())] > 0 else 1

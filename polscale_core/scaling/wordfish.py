@@ -1,0 +1,91 @@
+"""Wordfish (Slapin & Proksch 2008): counts are Poisson with log rate α_i + ψ_j + β_j θ_i.
+
+The fixed effects α and ψ have closed forms, so each round is one Newton step for every β and one for every θ.
+A round costs texts × words, in blocks of bounded size. The priors are quanteda's defaults. The fit ends when
+the log posterior stops rising: further rounds would only drift toward a few extreme texts.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import linalg, sparse
+
+from polscale_core.errors import PolScaleError
+from polscale_core.progress import Step
+
+BETA_PRECISION = 1 / 3**2
+THETA_PRECISION = 1.0
+TOLERANCE = 1e-6
+FIRST_STEPS = 6
+PATIENCE = 2
+MAX_ROUNDS = 500
+CELLS_PER_BLOCK = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Wordfish:
+    theta: np.ndarray
+    standard_error: np.ndarray
+    beta: np.ndarray
+    psi: np.ndarray
+    converged: bool = True
+
+
+def wordfish(counts: sparse.csr_array) -> Wordfish:
+    """Fit `counts` (texts by words, with no empty row or column). θ has mean 0 and standard deviation 1."""
+    counts = sparse.csr_array(counts, dtype=float)
+    lengths, totals = counts.sum(axis=1), counts.sum(axis=0)
+    theta, alpha, beta = _correspondence_axis(counts), np.log(lengths), np.zeros(len(totals))
+    step, best, best_round = Step("Fitting Wordfish", 30), -np.inf, 0
+    for rounds in range(MAX_ROUNDS):
+        for _ in range(1 if rounds else FIRST_STEPS):
+            _, mean, variance = _tilted_moments(theta, alpha, beta)
+            gradient = counts.T @ theta - totals * mean - BETA_PRECISION * beta
+            # A word's rate is exponential in β, so a full Newton step from far away can overshoot for ever.
+            reach = 2 / np.abs(theta).max()
+            beta = beta + np.clip(gradient / (totals * variance + BETA_PRECISION), -reach, reach)
+        psi = np.log(totals) - _tilted_moments(theta, alpha, beta)[0]
+
+        log_sum, mean, variance = _tilted_moments(beta, psi, theta)
+        alpha, word_sums = np.log(lengths) - log_sum, counts @ beta
+        information = lengths * variance + THETA_PRECISION
+        fit = lengths @ (alpha - 1) + totals @ psi + theta @ word_sums - BETA_PRECISION * (beta @ beta) / 2
+        step.advance()
+        if fit - best > TOLERANCE * abs(fit):
+            best, best_round, model = fit, rounds, Wordfish(theta, information**-0.5, beta, psi)
+        elif rounds - best_round >= PATIENCE:
+            return model
+
+        shift = np.clip((word_sums - lengths * mean - THETA_PRECISION * theta) / information, -0.5, 0.5)
+        alpha, theta = alpha - shift * mean, theta + shift
+        theta, beta = (theta - theta.mean()) / theta.std(ddof=1), beta * theta.std(ddof=1)
+    return replace(model, converged=False)
+
+
+def _tilted_moments(values: np.ndarray, offsets: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+    """For each slope, with weights exp(offset + slope × value): their log sum, and the values' mean and variance."""
+
+    def blocks() -> Iterator[np.ndarray]:
+        height = max(CELLS_PER_BLOCK // len(values), 1)
+        line, powers = np.stack([values, offsets]), np.vander(values, 3, increasing=True)
+        for top in range(0, len(slopes), height):
+            logs = np.vander(slopes[top : top + height], 2) @ line
+            yield np.exp(np.clip(logs, -300, 300, out=logs), out=logs) @ powers
+
+    total, first, second = np.concatenate(list(blocks())).T
+    return np.stack([np.log(total), first / total, np.maximum(second / total - (first / total) ** 2, 0)])
+
+
+def _correspondence_axis(counts: sparse.csr_array) -> np.ndarray:
+    """The first axis of correspondence analysis: a repeatable start, close to the answer."""
+    rows = np.sqrt(counts.sum(axis=1))
+    scaled = sparse.diags_array(1 / rows) @ counts @ sparse.diags_array(counts.sum(axis=0) ** -0.5)
+    gram = (scaled @ scaled.T).toarray() - np.outer(rows, rows) / (rows @ rows)
+    strength, axis = linalg.eigh(gram, subset_by_index=[len(rows) - 1] * 2)
+    if strength[0] < 1e-10:
+        raise PolScaleError(
+            "The texts use their shared words in the same proportions. Add texts that differ."
+        )
+    start = axis[:, 0] / rows
+    return (start - start.mean()) / start.std(ddof=1)

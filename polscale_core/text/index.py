@@ -1,0 +1,134 @@
+"""A corpus as counts of words, read once and shared by every scaling method."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, groupby
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from polscale_core.arrays import membership, ones_matrix
+from polscale_core.corpus import Corpus, Part, Text
+from polscale_core.progress import Step
+from polscale_core.text.passages import Passages, split_passages
+from polscale_core.text.words import words_in
+
+RUNS_PER_TEXT = 64
+BATCH_BYTES = 4_000_000
+QUOTABLE_BYTES = 60_000_000  # A larger corpus keeps evenly spaced passages; every word still counts.
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """Word counts at two grains, each in the order of the texts.
+
+    A *passage* is about a sentence, and can be quoted. A *run* is a stretch of neighbouring passages; the
+    runs cover every word, and are what a bootstrap of word counts draws. The same spelling in two languages
+    is two words, and `word_language` holds places in `languages`.
+    """
+
+    languages: list[str]
+    words: list[str]
+    word_language: np.ndarray
+    run_counts: sparse.csr_array
+    run_text: np.ndarray
+    passages: pa.ChunkedArray
+    passage_counts: sparse.csr_array
+    passage_text: np.ndarray
+    passage_parts: list[Part]
+    text_language: np.ndarray
+
+    @property
+    def text_count(self) -> int:
+        return len(self.text_language)
+
+    @cached_property
+    def counts(self) -> sparse.csr_array:
+        """Texts by words."""
+        return membership(self.run_text, self.text_count) @ self.run_counts
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.bincount(self.run_text, self.run_counts.sum(axis=1), self.text_count).astype(int)
+
+    @cached_property
+    def language_shares(self) -> np.ndarray:
+        """Texts by languages: the share of each text's words in each."""
+        totals = (self.counts @ membership(self.word_language, len(self.languages)).T).toarray().astype(float)
+        return totals / totals.sum(axis=1, keepdims=True)
+
+    def quoted(self, rows: np.ndarray) -> list[str]:
+        return self.passages.take(rows).to_pylist()
+
+
+class _Vocabulary:
+    def __init__(self) -> None:
+        self.numbers: dict[tuple[str, str], int] = {}
+        self._spelled: dict[str, dict[str, list[int]]] = {}
+
+    def count(self, passages: Passages) -> sparse.csr_array:
+        """Passages by the words seen so far."""
+        language, numbers = passages.language, self.numbers
+        known = self._spelled.setdefault(language, {})
+        strings = passages.strings.to_pylist()
+        for new in strings:
+            if new not in known:
+                known[new] = [
+                    numbers.setdefault((language, word), len(numbers)) for word in words_in(new, language)
+                ]
+        spelling = ones_matrix([known[each] for each in strings], len(numbers))
+        tokens = (np.ones(len(passages.ids), np.float32), passages.ids, passages.starts)
+        return sparse.csr_array(tokens, (len(passages.parts), len(strings))) @ spelling
+
+
+@lru_cache(maxsize=4)
+def index_corpus(corpus: Corpus) -> Index:
+    vocabulary = _Vocabulary()
+    runs, kept, quotes = [], [], []
+    run_text: list[int] = []
+    passage_text: list[int] = []
+    passage_parts: list[Part] = []
+    total = sum(text.size for text in corpus.texts)
+    step = Step("Counting words", total)
+    for number, text in enumerate(corpus.texts):
+        stride = 1 if total <= QUOTABLE_BYTES else -(-text.size * len(corpus) // QUOTABLE_BYTES) or 1
+        for parts in _batches(text):
+            size = sum(len(part.utf8) for part in parts)
+            passages = split_passages([part.content for part in parts], parts[0].language)
+            counts = vocabulary.count(passages)
+            worded = np.flatnonzero(np.diff(counts.indptr))
+            run_count = min(len(worded), -(-RUNS_PER_TEXT * size // max(text.size, 1)))
+            run = np.arange(len(worded)) * run_count // max(len(worded), 1)
+            runs.append(membership(run, run_count) @ counts[worded])
+            run_text += [number] * run_count
+            rows = worded[::stride]
+            kept.append(counts[rows])
+            quotes.append(passages.quoted(rows))
+            passage_text += [number] * len(rows)
+            passage_parts += [parts[part] for part in passages.parts[rows].tolist()]
+            step.advance(size)
+    for matrix in chain(runs, kept):
+        matrix.resize(matrix.shape[0], len(vocabulary.numbers))
+    languages = sorted({language for language, _ in vocabulary.numbers})
+    return Index(
+        languages=languages,
+        words=[word for _, word in vocabulary.numbers],
+        word_language=np.array([languages.index(language) for language, _ in vocabulary.numbers], int),
+        run_counts=sparse.vstack(runs, format="csr"),
+        run_text=np.array(run_text, int),
+        passages=pa.chunked_array(quotes, pa.string()),
+        passage_counts=sparse.vstack(kept, format="csr"),
+        passage_text=np.array(passage_text, int),
+        passage_parts=passage_parts,
+        text_language=np.array([text.language for text in corpus.texts]),
+    )
+
+
+def _batches(text: Text) -> Iterator[list[Part]]:
+    """The parts of `text`, one language and a bounded size at a time."""
+    ordered = sorted(text.parts, key=lambda part: part.language)
+    batch = np.cumsum([len(part.utf8) for part in ordered]) // BATCH_BYTES
+    for _, group in groupby(zip(batch, ordered, strict=True), key=lambda item: (item[0], item[1].language)):
+        yield [part for _, part in group]

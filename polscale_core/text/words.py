@@ -1,0 +1,47 @@
+"""Words, by spaCy's rules for each language.
+
+Running text is first cut at white space, and each distinct string is tokenised once.
+"""
+
+import string
+from functools import cache
+from typing import Any
+
+from polscale_core.models.encoder import piece_splitter
+
+UNSPACED = frozenset({"zh", "ja", "th", "lo", "km", "my"})
+SPACE_MARK = "▁"  # Stands for a real space in a language that does not put spaces between its words.
+_EDGES = string.punctuation + string.digits + "«»„“”‘’‚‹›–—…•·¡¿。，、；：！？（）「」『』《》" + SPACE_MARK
+
+
+def spaced(text: str, language: str) -> str:
+    """`text` with white space between its words."""
+    if language not in UNSPACED:
+        return text
+    paragraphs = (" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+    if language == "zh":
+        from rjieba import cut
+
+        return "\n\n".join(" ".join(cut(paragraph.replace(" ", SPACE_MARK))) for paragraph in paragraphs)
+    return "\n\n".join(" ".join(piece_splitter().encode(paragraph, out_type=str)) for paragraph in paragraphs)
+
+
+def words_in(chunk: str, language: str) -> list[str]:
+    """The lower-case words of a string without white space. Numbers and punctuation are not words."""
+    core = chunk.strip(_EDGES).lower()
+    if core.isalpha():
+        return [core]
+    if not any(map(str.isalpha, core)):
+        return []
+    tokens = (token.text.strip(_EDGES) for token in _tokenizer(language)(core.replace("’", "'")))
+    return [token for token in tokens if any(map(str.isalpha, token))]
+
+
+@cache
+def _tokenizer(language: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.blank("xx" if language in UNSPACED else language).tokenizer
+    except ImportError:  # spaCy has no rules for the language, or they need a package of their own.
+        return spacy.blank("xx").tokenizer

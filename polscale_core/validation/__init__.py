@@ -1,0 +1,1 @@
+"""Check a scale against known positions."""

@@ -1,0 +1,1 @@
+"""Word vectors: the encoder's own, or the analyst's."""

@@ -1,0 +1,107 @@
+"""Word vector files, read once through gensim and then kept in a form that opens at once."""
+
+import hashlib
+import re
+import shutil
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import feather
+
+from polscale_core.errors import PolScaleError
+from polscale_core.limits import MB
+from polscale_core.models.store import built_once
+
+KEPT_FILES = 12
+MAX_UNZIPPED_MB = 20_000
+FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+FORMATS = "word2vec, GloVe or fastText vectors"
+
+
+@dataclass(frozen=True, eq=False)
+class VectorFile:
+    """Lower-cased words in the file's order, which is commonest first, and their vectors."""
+
+    words: pa.ChunkedArray
+    vectors: np.ndarray
+
+    def rows(self, words: list[str]) -> np.ndarray:
+        """The first row of each word, or −1."""
+        return pc.index_in(pa.array(words, pa.string()), self.words).fill_null(-1).to_numpy()
+
+    @property
+    def prefixed(self) -> bool:
+        """Whether words carry their language, as in SemScale's `en__word`."""
+        return bool(pc.mean(pc.match_substring_regex(self.words[:1000], "^[a-z]{2,3}__")).as_py() > 0.5)
+
+
+def stamp(path: str) -> str:
+    """Changes whenever the file does."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise PolScaleError(f"There is no vector file at {path}. Check the path.")
+    status = file.stat()
+    return hashlib.sha256(repr((file.resolve(), status.st_size, status.st_mtime_ns)).encode()).hexdigest()[
+        :24
+    ]
+
+
+def load_vectors(path: str) -> VectorFile:
+    folder = built_once("vectors", stamp(path), lambda draft: _convert(Path(path).expanduser(), draft))
+    folder.touch()
+    kept = [each.parent for each in folder.parent.glob("*/words.arrow") if not each.parent.suffix]
+    for stale in sorted(kept, key=lambda each: each.stat().st_mtime)[:-KEPT_FILES]:
+        shutil.rmtree(stale, ignore_errors=True)
+    words = feather.read_table(folder / "words.arrow")["word"]
+    return VectorFile(words, np.load(folder / "vectors.npy", mmap_mode="r"))
+
+
+def _convert(file: Path, folder: Path) -> None:
+    try:
+        words, vectors = _read(_unzipped(file, folder / "unzipped") if file.suffix == ".zip" else file)
+    except PolScaleError:
+        raise
+    except Exception as error:  # gensim fails in many ways on a file of another kind.
+        raise PolScaleError(f"{file.name} is damaged, or does not hold {FORMATS}. Check the file.") from error
+    shutil.rmtree(folder / "unzipped", ignore_errors=True)
+    if not vectors.size or not np.isfinite(vectors.sum(axis=1)).all():
+        raise PolScaleError(f"{file.name} has missing or infinite numbers. Check that it holds {FORMATS}.")
+    np.save(folder / "vectors.npy", vectors)
+    feather.write_feather(pa.table({"word": [word.lower() for word in words]}), folder / "words.arrow")
+
+
+def _unzipped(file: Path, target: Path) -> Path:
+    with zipfile.ZipFile(file) as archive:
+        members = [
+            each for each in archive.infolist() if not each.is_dir() and "__MACOSX" not in each.filename
+        ]
+        if len(members) != 1 or members[0].file_size > MAX_UNZIPPED_MB * MB:
+            raise PolScaleError(f"{file.name} holds several files, or a huge one. Unzip it and choose one.")
+        return Path(archive.extract(members[0], target))
+
+
+def _read(file: Path) -> tuple[list[str], np.ndarray]:
+    """gensim must be told the format. Its own `.load()` is never used, because that unpickles."""
+    from gensim.models import KeyedVectors
+    from gensim.models.fasttext import load_facebook_vectors
+    from gensim.utils import open as open_compressed
+
+    path = str(file.resolve())
+    with open_compressed(path, "rb") as stream:
+        start = stream.read(20_000)
+    if start.startswith(FASTTEXT_MAGIC):
+        model = load_facebook_vectors(path)
+    else:
+        header = re.match(rb"(?:\xef\xbb\xbf)?(\d+) (\d+) *\r?\n", start)
+        if header and int(header[1]) * int(header[2]) > 100 * file.stat().st_size:
+            raise ValueError("The header promises more than the file can hold.")
+        binary = bool(header) and not re.match(rb"[^\n]*\n\S+(?: [-+.\deE]+)+ ?\r?(?:\n|$)", start)
+        model = KeyedVectors.load_word2vec_format(
+            path, binary=binary, no_header=not header, encoding="utf-8-sig", unicode_errors="replace"
+        )
+    size = len(model.key_to_index)  # Repeated words leave empty places at the end.
+    return model.index_to_key[:size], model.vectors[:size]
