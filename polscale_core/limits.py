@@ -16,6 +16,7 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_PDF_PAGES = 10_000
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2000
+MAX_SHEET_CELLS = 30_000_000
 MAX_TEXT_CHARACTERS = 100_000_000
 """One plain file, or one line or cell of a table."""
 

@@ -1,5 +1,6 @@
 """Make every text look alike: plain characters, whole words and a blank line between paragraphs."""
 
+import html
 import re
 import string
 import unicodedata
@@ -20,6 +21,10 @@ _REPLACEMENTS = {
     "\xad": "",
 }
 _ODD = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+_ATTRIBUTES = r"(?: [\w-]+=[^<>]{1,500})? ?/?>"
+_BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|[uo]l|h[1-6]|blockquote)" + _ATTRIBUTES)
+_INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|img|su[bp])" + _ATTRIBUTES)
+_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#x[\da-fA-F]{2,5});")
 _LONE_BREAK = re.compile(rb"\n(?:(?<!\n\n)(?!\n)|(?<= \n)| |\n\n)")
 _SOFT_BREAK = re.compile(r"\xad-? *\n *")
 _ENDS = frozenset(".!?:…。！？؟।")
@@ -30,15 +35,16 @@ _PUNCTUATION = string.punctuation + "„“”‘’«»…–—"
 _CONJUNCTIONS = frozenset(["und", "oder", "bzw", "sowie", "and", "or", "of", "og", "och", "eller"])
 
 
-def unusual_characters(utf8: bytes) -> str:
-    """What is left without printable ASCII: little to search, in most texts."""
-    return utf8.translate(None, _PRINTABLE_ASCII).decode()
-
-
 def clean(text: str) -> bytes:
     """`text` in composed Unicode and UTF-8, with each paragraph on one line."""
+    # Scraped texts often keep some HTML.
+    if "<" in text:
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", text))
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     utf8 = unicodedata.normalize("NFC", text).strip().encode(errors="replace")
-    if odd := set(_ODD.findall(unusual_characters(utf8))):
+    # Without printable ASCII, most texts leave little to search.
+    if odd := set(_ODD.findall(utf8.translate(None, _PRINTABLE_ASCII).decode())):
         text = utf8.decode().replace("\r\n", "\n")
         if "\xad" in odd:
             text = _SOFT_BREAK.sub("", text)

@@ -11,14 +11,15 @@ from polscale_core.text.language import language_code
 # The likeliest name comes first.
 _NAMES = {
     "text": """text fulltext speech speechtext speechcontent body bodytext articletext articlebody maintext
-        content contents transcript texte texto testo tekst rede redetext inhalt discours discurso intervencion
-        manifesto article statement utterance sentence paragraph tweet message 正文 內容 内容 文本""",
+        content contents transcript texte texto testo tekst rede redetext inhalt discours discurso
+        intervencion manifesto article statement utterance sentence paragraph tweet message
+        正文 內容 内容 文本""",
     "party": """party partyname partyabbrev partyabbr partyshort speakerparty speakerpartyname politicalparty
         partei parti partido partito partij partia puolue strana fraktion fractie faction politicalgroup
-        parliamentarygroup partygroup epgroup grupoparlamentario 政黨 政党 partyid partycode""",
+        parliamentarygroup partygroup epgroup grupoparlamentario 政黨 政党 partyid partycode group""",
     "speaker": """speaker speakername membername member mp mpname mep mepname politician legislator senator
-        deputy candidate redner rednerin sprecher orateur orador oratore spreker diputado taler talare 發言人 发言人
-        author speakerid memberid""",
+        deputy candidate redner rednerin sprecher orateur orador oratore spreker diputado taler talare
+        發言人 发言人 author speakerid memberid""",
     "date": """date datum fecha dato speechdate published publishedat publisheddate datepublished publishdate
         publicationdate pubdate edate electiondate createdat datetime timestamp 日期 data day time""",
     "year": "year jahr annee ano anno jaar ar rok electionyear 年份",
@@ -62,30 +63,31 @@ def guess_roles(
         if role in roles:
             continue
         free = [column for column in columns if column not in roles.values()]
-        named = [column for name in names for column in free if _is_named(column, name)]
+        named = [column for name in names for column in free if column_key(column) == name]
         if role == "text":
             named = _text_columns(named, free, cells)
         elif role in ("party", "speaker", "date"):
-            named += [
-                column for column in free if _words(column)[-1:] == [role] or _words(column) == [role, "name"]
-            ]
+            named += [column for column in free if _ends_with(column, role)]
+        elif role == "label":
+            named.sort(key=lambda column: _repeats(cells[column]))
         if role == "speaker":
-            named += [c for c in free if column_key(c) == "name" and len(set(cells[c])) < len(cells[c])]
-        if found := [column for column in named if _suits(role, cells[column])]:
+            named += [column for column in free if column_key(column) == "name" and _repeats(cells[column])]
+        if found := [column for column in named if column_key(column) == role or _suits(role, cells[column])]:
             roles[role] = found[0]
     return {role: column for role, column in roles.items() if column}
 
 
-def _is_named(column: str, name: str) -> bool:
-    return column_key(column) == name
+def _ends_with(column: str, role: str) -> bool:
+    """As "Sitting date" and "member.party" do."""
+    return re.findall(r"[^\W_]+", column.casefold())[-1:] == [role]
 
 
-def _words(column: str) -> list[str]:
-    return re.findall(r"[^\W_]+", column.casefold())
+def _repeats(cells: list[str]) -> bool:
+    return len(set(cells)) < len(cells)
 
 
 def _text_columns(named: list[str], free: list[str], cells: dict[str, list[str]]) -> list[str]:
-    """A column named as text wins, unless it holds numbers or titles and another holds far more prose."""
+    """A column named as text wins, unless it holds only names or numbers, or titles beside a real text."""
     sizes = {column: sum(len(cell.encode(errors="replace")) for cell in cells[column]) for column in free}
     prose = [
         column
@@ -94,8 +96,16 @@ def _text_columns(named: list[str], free: list[str], cells: dict[str, list[str]]
         and sum(cell.count(" ") > 3 or not cell.isascii() for cell in cells[column]) > len(cells[column]) / 2
         and column_key(column) not in ("note", "notes", "source", "url", "comment", "comments")
     ]
-    enough = sizes[prose[0]] / 5 if prose else 0
-    return [c for c in named if sizes[c] >= enough or (column_key(c) == "text" and c in prose)] + prose
+    rivals = [column for column in prose if column_key(column) not in NAMES["title"]]
+    enough = sizes[rivals[0]] / 5 if rivals else 0
+
+    def is_plainly_text(column: str) -> bool:
+        return column_key(column) == "text" and any(
+            " " in cell or not cell.isascii() for cell in cells[column]
+        )
+
+    named = [column for column in named if sizes[column] >= enough or is_plainly_text(column)]
+    return sorted(named, key=lambda column: not cells[column]) + prose
 
 
 def _suits(role: str, cells: list[str]) -> bool:

@@ -42,17 +42,15 @@ def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ())
 
 def _separator(lines: list[str], names: Collection[str]) -> str:
     """The one that gives a header with known names, and rows of equal length."""
-    top = next((line for line in lines if line.strip()), "")
+    heads = [re.split(f"[{_SEPARATORS}]", line[:1000]) for line in lines[:15] if line.strip()]
+    naming = [cells for cells in heads if any(column_key(cell) in names for cell in cells)]
     if (
-        not set(top) & set(_SEPARATORS)
-        and column_key(top[:100]) in names
-        and top.strip() == top.strip().split(" ")[0]
+        naming
+        and naming[0] is heads[0]
+        and len(heads[0]) == 1
+        and not any(sum(column_key(cell) in names for cell in cells) > 1 for cells in naming)
     ):
-        second = [line for line in lines if line.strip()][1:2]
-        if not any(
-            column_key(cell[:100]) in names for line in second for cell in re.split(f"[{_SEPARATORS}]", line)
-        ):
-            return _NO_SEPARATOR
+        return _NO_SEPARATOR  # One column, whatever commas its cells have.
 
     def merit(separator: str) -> tuple[float, int]:
         rows = [cells for _, cells in islice(_rows(iter(lines), separator, []), _SAMPLE_ROWS) if cells]
@@ -105,9 +103,12 @@ def _rows(lines: Iterator[str], separator: str, broken: list[int]) -> Iterator[R
             line = taken[0].rstrip("\n")
             again.extendleft(reversed(taken[1:]))
             taken.clear()
-            cells = line.split(separator)
+            if '\\"' in line:  # R and databases put a backslash before a quotation mark.
+                cells = next(csv.reader([line], delimiter=separator, escapechar="\\"))
+            else:
+                cells = [_unquoted(cell) for cell in line.split(separator)]
             if len(cells) == width or not width:
-                yield number, [_unquoted(cell) for cell in cells]
+                yield number, cells
             else:
                 broken.append(number)
 

@@ -41,15 +41,15 @@ def _declared(word: str) -> str:
 def read_markdown(data: bytes) -> Document:
     from markdown_it import MarkdownIt
 
-    text = re.sub(r"\A---\s*\n\w+:.*?\n---\s*\n", "", read_plain(data).text, flags=re.S)
+    text = (
+        re.sub(r"\A---\s*\n\w+:.*?\n---\s*\n", "", read_plain(data).text, flags=re.S)
+        .replace("\xa0", " ")
+        .replace("\0", "")
+    )
     paragraphs = []
     # Indented lines are prose here, not code.
-    for block in (
-        MarkdownIt("commonmark")
-        .enable(["table", "strikethrough"])
-        .disable(["code", "html_block"])
-        .parse(text)
-    ):
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code", "html_block"])
+    for block in parser.parse(text):
         if block.type == "fence":
             paragraphs.append(block.content)
         elif block.children:
@@ -74,7 +74,7 @@ def read_docx(data: bytes) -> Document:
 
 
 def _word_paragraphs(body: Any) -> Iterator[str]:
-    """Paragraphs in tables, text boxes and tracked insertions too, which python-docx's own list leaves out."""
+    """Includes tables, text boxes and tracked insertions, which python-docx's own list leaves out."""
     from docx.oxml.ns import qn
 
     # Word stores each text box twice, and moved text at both its places.

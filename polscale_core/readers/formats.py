@@ -7,6 +7,7 @@ from typing import IO
 import pandas as pd
 
 from polscale_core.errors import PolScaleError
+from polscale_core.readers.columns import NAMES, column_key
 from polscale_core.readers.delimited import read_delimited
 from polscale_core.readers.documents import Document, read_docx, read_html, read_markdown, read_plain
 from polscale_core.readers.json_tables import read_json
@@ -29,6 +30,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
 SUFFIXES = tuple(suffix[1:] for suffix in (*DOCUMENT_READERS, *TABLE_SUFFIXES, ".xml", ".zip") if suffix)
 """The extensions that can be read, without their points."""
 
+_EMPTY = "The file is empty. Check that it was saved with its content."
 _REMEDIES = {
     "doc rtf odt pages wpd": "Open it in a word processor and save it as .docx.",
     "jpg jpeg png tif tiff gif heic webp": "A picture has no text: run it through OCR.",
@@ -45,7 +47,7 @@ def read_document(source: Source) -> Document:
         raise PolScaleError(f"PolScale does not read {source.suffix} files. {remedy}")
     data = source.read()
     if not data:
-        raise PolScaleError("The file is empty. Check that it was saved with its content.")
+        raise PolScaleError(_EMPTY)
     if data.startswith(b"%PDF-"):
         return read_pdf(data)
     if data.startswith(b"{\\rtf"):
@@ -53,10 +55,25 @@ def read_document(source: Source) -> Document:
     return DOCUMENT_READERS[source.suffix](data)
 
 
+def is_table(source: Source) -> bool:
+    if source.suffix != ".txt":
+        return source.suffix in TABLE_SUFFIXES
+    # Excel saves tab-separated tables as .txt.
+    with source.open() as stream:
+        header = stream.readline(2000).replace(b"\0", b"").decode("ascii", "ignore").split("\t")
+    return (
+        len(header) > 1
+        and any(column_key(name) in NAMES["text"] for name in header)
+        and all(map(str.strip, header[1:]))
+    )
+
+
 def read_tables(source: Source, stream: IO[bytes], expected: Collection[str] = ()) -> Iterator[Table]:
     """Workbooks are known by their content, as exports often carry the wrong extension."""
     start = stream.read(4)
     stream.seek(0)
+    if not start:
+        raise PolScaleError(_EMPTY)
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or (
         source.suffix in _WORKBOOKS and source.suffix != ".xls"
     ):
@@ -89,7 +106,7 @@ def read_table(source: File, *, expected: Collection[str] = ()) -> pd.DataFrame:
 
 
 def _whole(table: Table) -> pd.DataFrame:
-    rows = [[tidy(cell.encode(errors="replace").decode()) for cell in cells] for _, cells in table.rows]
+    rows = [[tidy(cell) for cell in cells] for _, cells in table.rows]
     for reason, numbers in table.left_out.items():
         if numbers:
             raise PolScaleError(f"{listed(table.unit, numbers)}: {reason}")

@@ -21,11 +21,15 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
     lines = ((number, line) for number, line in enumerate(lines_of(stream), 1) if line.strip())
     first = [line for _, line in zip(range(3), lines, strict=False)]
     if not first:
-        raise PolScaleError("The file is empty. Check that it was saved with its content.")
-    if len(first) > 1 and any(
-        _is_record_line(line) for _, line in first[: 1 if "[" in first[0][1][:2] else 3]
+        raise PolScaleError("It has no records. Check that it was saved with its content.")
+    if (
+        len(first) > 1
+        and not first[0][1].lstrip().startswith("[")
+        and any(_is_record_line(line) for _, line in first)
     ):
-        yield _table(name, ((n, _parsed(line)) for part in (first, lines) for n, line in part), "line")
+        yield table_from_records(
+            name, ((n, _parsed(line)) for part in (first, lines) for n, line in part), "line"
+        )
         return
     check_size(size)
     text = "".join(line for part in (first, lines) for _, line in part).strip()
@@ -41,7 +45,7 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
         raise PolScaleError(f"It is not valid JSON near “{near}”. Correct it, or export it again.") from error
     except RecursionError as error:
         raise PolScaleError("Its JSON is nested too deeply. Export a flat list of records.") from error
-    yield _table(name, enumerate(_records(values[0]) if len(values) == 1 else values, 1), "item")
+    yield table_from_records(name, enumerate(_records(values[0]) if len(values) == 1 else values, 1), "item")
 
 
 def _is_record_line(line: str) -> bool:
@@ -50,7 +54,7 @@ def _is_record_line(line: str) -> bool:
 
 def _parsed(line: str) -> Any:
     try:
-        return _DECODER.decode(line.strip("\ufeff\x1a \t\n"))
+        return _DECODER.decode(line.strip("\ufeff\x1a \t\n,"))
     except (ValueError, RecursionError):
         return None
 
@@ -59,42 +63,49 @@ def _records(value: Any, depth: int = 0) -> list[Any]:
     """The list of records, in the shapes that APIs and pandas write."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    keys = set(map(column_key, value))
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [
-            dict(zip(map(str, value["columns"]), row, strict=False))
-            for row in value["data"]
-            if isinstance(row, list)
-        ]
-    if keys & set(NAMES["text"]) and all(isinstance(inner, list) for inner in value.values()):
-        if len({len(inner) for inner in value.values()}) == 1 and not any(
-            isinstance(cell, dict) for inner in value.values() for cell in inner[:1]
-        ):
-            return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
-    if "text" in keys and all(isinstance(inner, dict) for inner in value.values()):
-        rows = dict.fromkeys(row for inner in value.values() for row in inner)
-        return [{column: inner.get(row) for column, inner in value.items()} for row in rows]
-    if any(column_key(key) in NAMES["text"][:11] and isinstance(inner, str) for key, inner in value.items()):
+    if rows := _from_columns(value):
+        return rows
+    if any(column_key(key) in NAMES["text"] and _is_text(inner) for key, inner in value.items()):
         return [value]
-    if lists := [
-        inner for inner in value.values() if isinstance(inner, list) and inner and isinstance(inner[0], dict)
-    ]:
+    lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
+    if lists := [inner for inner in lists if all(isinstance(row, dict) for row in inner)]:
         if len(lists) == len(value) > 1 and len({frozenset(inner[0]) for inner in lists}) == 1:
-            return [
-                {"group": key, **row} for key, rows in value.items() for row in rows if isinstance(row, dict)
-            ]
+            return [{"group": key, **row} for key, inner in value.items() for row in inner]
         return max(lists, key=len)
     objects = [inner for inner in value.values() if isinstance(inner, dict)]
     if len(objects) == len(value) > 1 and set.intersection(*map(set, objects)):
         return [{"label": key, **inner} for key, inner in value.items()]
-    if objects and depth < _DEEPEST and not keys & set(NAMES["text"]):
-        return max((_records(inner, depth + 1) for inner in objects), key=len)
-    if len(keys & KNOWN_NAMES) > 1 or keys & set(NAMES["text"]):
+    if len(set(map(column_key, value)) & KNOWN_NAMES) > 1:
         return [value]
+    if objects and depth < _DEEPEST:
+        return max((_records(inner, depth + 1) for inner in objects), key=len)
     return [{"label": key, "text": inner} for key, inner in value.items()]
 
 
-def _table(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
+def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of a table that is stored as a header and a grid, or column by column."""
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, row, strict=False)) for row in value["data"] if isinstance(row, list)]
+    columns = {
+        name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()
+    }
+    if not set(map(column_key, value)) & set(NAMES["text"]) or not all(
+        isinstance(cells, dict) and not any(isinstance(cell, dict) for cell in cells.values())
+        for cells in columns.values()
+    ):
+        return []
+    rows = dict.fromkeys(row for cells in columns.values() for row in cells)
+    return [{name: cells.get(row) for name, cells in columns.items()} for row in rows]
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str | None) or (
+        isinstance(value, list) and all(isinstance(item, str) for item in value)
+    )
+
+
+def table_from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
     table = Table(name, [], iter(()), unit)
     places: dict[str, int] = {}
     by_key: dict[str, int] = {}
@@ -109,7 +120,7 @@ def _table(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
                 if field not in places:
                     places[field] = by_key.setdefault(column_key(field), len(by_key))
                     if places[field] == len(cells):
-                        table.columns.append(tidy(field.encode(errors="replace").decode()))
+                        table.columns.append(tidy(field) or f"column {len(cells) + 1}")
                         check_width(len(table.columns))
                         cells.append("")
                 cells[places[field]] = value

@@ -13,6 +13,7 @@ from polscale_core.readers.tables import Table
 _TEI, _XML = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}"
 _COLUMNS = ["id", "text", "speaker", "party", "date", "role"]
 _REMARKS = [f"{_TEI}{tag}" for tag in ("note", "kinesic", "vocal", "incident", "gap", "linkGrp")]
+_ROOT = re.compile(rb"<(?:\w+:)?(TEI|teiCorpus|listPerson|listOrg|taxonomy)\b")
 _PARTY_KINDS = ("parliamentaryGroup", "politicalParty")
 _PARTY_ID = re.compile(r"(party|politicalParty|parliamentaryGroup|group)\.(.+)")
 
@@ -38,10 +39,11 @@ class Parliament:
             with skipping(source.name, notices):
                 with source.open() as stream:
                     start = stream.read(4096).replace(b"\0", b"")
-                if re.search(rb"<(\w+:)?(teiCorpus|listPerson|listOrg|taxonomy)\b", start):
+                root = _ROOT.search(start)
+                if root and root[1] != b"TEI":
                     self._learn(_parsed(source))
                     lists.append(source)
-                elif re.search(rb"<(\w+:)?TEI\b", start):
+                elif root:
                     self.sittings.add(source)
                 else:
                     raise PolScaleError("It is not a ParlaMint file. Save its texts as a CSV table.")
@@ -81,15 +83,7 @@ class Parliament:
     def _learn(self, root: Any) -> None:
         for person in root.iter(f"{_TEI}person"):
             who = person.get(f"{_XML}id", "")
-            name = person.find(f"{_TEI}persName")
-            pieces = (
-                []
-                if name is None
-                else list(name.iter(f"{_TEI}forename"))
-                + [piece for piece in name if piece.tag in (f"{_TEI}nameLink", f"{_TEI}surname")]
-            )
-            words = " ".join(piece.text or "" for piece in pieces or ([] if name is None else [name])).split()
-            self._names[who] = " ".join(words) or who
+            self._names[who] = _name(person) or who
             self._memberships[who] = [
                 _Membership(
                     link.get("ref", "").lstrip("#"), link.get("from", "")[:10], link.get("to", "9")[:10]
@@ -114,6 +108,13 @@ class Parliament:
             elif match := _PARTY_ID.fullmatch(link.organisation):
                 found.append((match[1].lower().endswith("group"), link.start, match[2]))
         return max(found)[2] if found else ""
+
+
+def _name(person: Any) -> str:
+    if (name := person.find(f"{_TEI}persName")) is None:
+        return ""
+    pieces = [*name.iter(f"{_TEI}forename"), *name.iter(f"{_TEI}nameLink", f"{_TEI}surname")] or [name]
+    return " ".join(" ".join(piece.text or "" for piece in pieces).split())
 
 
 def _parsed(source: Source) -> Any:

@@ -91,7 +91,7 @@ def _page(characters: Any, box: tuple[float, float, float, float]) -> Page:
         letters.append(unmapped(code) if is_unmapped else chr(min(code, 0x10FFFF)))
     text = "".join(letters)
 
-    by_turn = defaultdict(list)
+    by_turn: defaultdict[int, list[Line]] = defaultdict(list)
     for match in _LINE.finditer(text):
         if words := list(_WORD.finditer(text, *match.span())):
             turn = round(raw.FPDFText_GetCharAngle(characters, words[0].start()) / (math.pi / 2)) % 4

@@ -14,7 +14,8 @@ from polscale_core.readers.cleaning import ends_sentence, join_lines, opens_item
 _MARGIN = 0.13  # The share of a page's height, at its top and its foot, where running headers can be.
 _PROSE = 14  # Characters in the shortest line that counts towards a column.
 _PAGE_NUMBER = re.compile(
-    r"\W*(?:(?:p|page|pag|pág|página|pagina|seite|side|s)\W*)?\d{1,4}(?:(?:\W+| \w{2,3} )\d{1,4})?\W*|[ivx]{1,5}",
+    r"[-–—|\[( ]*(?:(?:[ps]|page?|p[aá]g|p[aá]gina|seite|side)\W*)?\d{1,4}(?:(?: ?[/|] ?| \w{2,3} )\d{1,4})?"
+    r"[-–—|\]). ]*|[ivx]{1,5}",
     re.I,
 )
 _ENTRY = re.compile(r"[^\W\d_].*[\s.…](\d{1,3})$")
@@ -69,41 +70,43 @@ def _furniture(pages: list[Page]) -> set[Line]:
     in_body: Counter[str] = Counter()
     in_margin: dict[Line, tuple[int, str]] = {}
     pages_with = defaultdict(set)
-    furniture = set()
+    furniture: set[Line] = set()
     for number, page in enumerate(pages):
-        edges = {pick(page.lines, key=lambda line: line.middle) for pick in (min, max) if page.lines}
+        furniture.update(_lone_numbers(page.lines))
         for line in page.lines:
             wording = re.sub(r"[\d\W]+", "", line.text.lower())
-            place = page.place_in_margin(line)
-            if (place is not None or line in edges) and _PAGE_NUMBER.fullmatch(line.text):
-                furniture.add(line)
-            if place is None:
+            if (place := page.place_in_margin(line)) is None:
                 in_body[wording] += 1
             else:
                 in_margin[line] = place, wording
                 pages_with[wording].add(number)
+    spread = Counter(
+        {w: len(found) for w, found in pages_with.items() if w and len(found) > max(in_body[w], 1)}
+    )
+    repeats = {line for line, (_, w) in in_margin.items() if spread[w] or _PAGE_NUMBER.fullmatch(line.text)}
 
     heights: Counter[int] = Counter()
     repeated: Counter[int] = Counter()
-    repeats = {}
-    for line, (place, wording) in in_margin.items():
-        count = len(pages_with[wording])
-        repeats[line] = line in furniture or (count > 1 and count > in_body[wording])
+    for line, (place, _) in in_margin.items():
         for near in range(place - 2, place + 3):
             heights[near] += 1
-            repeated[near] += repeats[line]
-    enough = max(2, min(len(pages) // 2, 3))
+            repeated[near] += line in repeats
+    enough = 2 if len(pages) < 6 else 3
     for line, (place, wording) in in_margin.items():
         is_band = repeated[place] >= max(enough, 0.7 * heights[place])
         # Text can reach into the headers' band on a page without them.
-        is_prose = not repeats[line] and (
-            ends_sentence(line.text) or line.text[:1].islower() or len(line.text) > 70
-        )
-        if (is_band and not is_prose) or (
-            repeats[line] and len(pages_with[wording]) > max(len(pages) / 2, 2)
-        ):
+        is_prose = ends_sentence(line.text) or line.text[:1].islower() or len(line.text) > 70
+        if (is_band and (line in repeats or not is_prose)) or spread[wording] > max(len(pages) / 2, 2):
             furniture.add(line)
     return furniture
+
+
+def _lone_numbers(lines: list[Line]) -> Iterator[Line]:
+    """A number above or below everything else on its page."""
+    ordered = sorted(lines, key=lambda line: line.middle)
+    for outer, inner in (ordered[:2], ordered[:-3:-1]) if len(lines) > 1 else ():
+        if _PAGE_NUMBER.fullmatch(outer.text) and abs(outer.middle - inner.middle) > 1.5 * outer.height:
+            yield outer
 
 
 def _columns(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
@@ -143,7 +146,7 @@ def _gutter(lines: list[Line]) -> float | None:
         beside = min(np.count_nonzero((side >= top) & (side <= bottom)) for side in (before, after))
         merit = beside - (len(prose) - len(before) - len(after))
         if beside >= 2 and merit > best_merit:
-            best, best_merit = float(place), merit
+            best, best_merit = float(place), float(merit)
     return best
 
 

@@ -1,6 +1,5 @@
 """Filter records, and pool them into texts."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
@@ -51,26 +50,37 @@ def filtered(
         kept = column.isin(matching) | column.isna()
         if not kept.all():
             notices.append(Notice(subject, f"Kept {kept.sum():,} of {len(kept):,} rows and files."))
-        records = records[kept]
+        records = _where(records, kept)
     return records
+
+
+def _where(records: pd.DataFrame, kept: pd.Series) -> pd.DataFrame:
+    return records if kept.all() else records[kept]  # A large table has no room for needless copies.
 
 
 def default_grouping(records: pd.DataFrame) -> tuple[str, ...]:
     """Party, or else speaker, unless each row is a document of its own. Plain files are never pooled."""
-    rows = records[records[UNIT] != ""]
-    varied = [name for name in ("party", "speaker", "country", "year") if _distinct(rows, name) > 1]
-    if "party" not in varied:
-        return ("speaker",) if "speaker" in varied else ()
-    if not _distinct(rows, "speaker"):
-        # Manifestos: a party has one row for each election, and two countries can have the same party name.
-        rows = rows[rows["party"].fillna("") != ""]
-        if not rows.duplicated(varied).any():
-            return ()
-    return ("party",)
+    rows = _where(records, records[UNIT] != "")
+    # Beside other texts, one party's table is one text; alone, it must be compared within itself.
+    fewest = 2 if len(rows) == len(records) else 1
+    if _distinct(rows, "party") < fewest:
+        return ("speaker",) if _distinct(rows, "speaker") >= fewest else ()
+    return () if _are_manifestos(_where(rows, rows["party"].fillna("") != "")) else ("party",)
+
+
+def _are_manifestos(rows: pd.DataFrame) -> bool:
+    """Whether no row has a speaker, and a party has one row for each election in its country."""
+    if _distinct(rows, "speaker"):
+        return False
+    columns = ["party", *(name for name in ("country", "year") if _distinct(rows, name) > 1)]
+    repeats = rows.duplicated(columns).mean()
+    if 0 < repeats < 0.15 and "year" in columns and "date" in rows:  # Now and then a year has two elections.
+        return not rows.duplicated([*columns, "date"]).any()
+    return bool(repeats == 0)
 
 
 def _distinct(rows: pd.DataFrame, name: str) -> int:
-    return rows[name][rows[name] != ""].nunique() if name in rows else 0
+    return len(set(rows[name].dropna().unique()) - {""}) if name in rows else 0
 
 
 def pooled_texts(
@@ -80,16 +90,18 @@ def pooled_texts(
     texts: list[Text] = []
     if group_by:
         columns = list(dict.fromkeys(column_named(name, records) for name in group_by))
-        texts, records = _pool(records, columns, records[UNIT] != "", notices)
+        texts, records = _pool(records, columns, notices)
         for file in records[FILE].unique():
             notices.append(Notice(file, f"Not pooled, as it has no {' and '.join(group_by)}."))
     elif group_by is None and not articles:
         # A table without parties may still have speakers.
         while columns := list(default_grouping(records)):
-            rows = records[(records[UNIT] != "") & records[columns[0]].notna()]
-            pooled, _ = _pool(rows, columns, rows[UNIT] != "", notices)
-            notices.append(_pooling_notice(rows, pooled, columns[0]))
-            texts, records = texts + pooled, records.drop(index=rows.index)
+            is_pooled = (records[UNIT] != "") & records[columns[0]].notna()
+            rows = _where(records, is_pooled)
+            pooled, _ = _pool(rows, columns, notices)
+            if any(len(text.parts) > 1 for text in pooled):
+                notices.append(_pooling_notice(rows, pooled, columns[0]))
+            texts, records = texts + pooled, records[~is_pooled]
     return _labelled_apart(texts + list(_single_texts(records, articles)))
 
 
@@ -97,42 +109,49 @@ def _pooling_notice(rows: pd.DataFrame, texts: list[Text], column: str) -> Notic
     count = sum(len(text.parts) for text in texts)
     message = f"{count:,} rows were pooled by {column} into {len(texts):,} texts."
     for other in ("year", "country"):
-        if other in rows and (rows[rows[other] != ""].groupby(column)[other].nunique() > 1).any():
+        if other in rows and (rows[other].replace("", None).groupby(rows[column]).nunique() > 1).any():
             message += f" Some span more than one {other}: pool by {column} and {other} to keep those apart."
     files = rows[FILE].unique()
     return Notice(files[0] if len(files) == 1 else f"{len(files):,} files", message)
 
 
 def _pool(
-    records: pd.DataFrame, columns: list[str], is_row: pd.Series, notices: list[Notice]
+    records: pd.DataFrame, columns: list[str], notices: list[Notice]
 ) -> tuple[list[Text], pd.DataFrame]:
     """The pooled texts, and the files that have nothing to be pooled by."""
     records = records.assign(**{name: unified(records[name]) for name in columns})
     blank = (records[columns].fillna("") == "").any(axis=1)
-    alone = blank & (~is_row | records[columns].isna().any(axis=1))
+    alone = blank & ((records[UNIT] == "") | records[columns].isna().any(axis=1))
     for (file, unit), rows in records[blank & ~alone].groupby([FILE, UNIT]):
         message = f"No {' or no '.join(columns)} to pool by. Fill in the cells, or pool by another column."
         notices.append(Notice(f"{file}, {listed(unit, rows[NUMBER])}", message, skipped=True))
 
-    rows = records[~blank]
-    groups = rows.groupby(columns)
-    names = user_columns(rows)
-    shared = groups[names].first().where(groups[names].nunique(dropna=False) == 1, "") if names else None
-    contents, sources = rows[CONTENT].to_numpy(), origins(rows).to_numpy()
-    files, languages = rows[FILE].to_numpy(), rows[LANGUAGE].to_numpy()
-    step = Step("Detecting languages", len(rows))
+    contents, languages = records[CONTENT].to_numpy(), records[LANGUAGE].array
+    places = records[[FILE, UNIT, NUMBER]]
+    facts = {name: _codes(records[name]) for name in user_columns(records)}
+    step = Step("Detecting languages", len(records))
     texts = []
-    for key, places in groups.indices.items():
+    for key, rows in records.groupby(columns).indices.items():
+        if blank.iat[rows[0]]:
+            continue
         values = key if isinstance(key, tuple) else (key,)
         words = [PurePosixPath(v).stem if c == FILE else v for c, v in zip(columns, values, strict=True)]
-        found = _languages(contents[places], languages[places], one_author=True)
-        parts = tuple(map(Part, contents[places], found, sources[places]))
-        metadata = {} if shared is None else shared.loc[key].dropna().to_dict()
-        origin = list(dict.fromkeys(files[places]))
-        source = origin[0] if len(origin) == 1 else f"{len(origin):,} files"
-        texts.append(Text(" ".join(words), parts, source, {k: v for k, v in metadata.items() if v}))
-        step.advance(len(places))
+        own = places.take(rows)
+        found = _languages(contents[rows], languages.take(rows).to_numpy(), one_author=True)
+        parts = tuple(map(Part, contents[rows], found, origins(own)))
+        shared = {
+            name: records[name].iat[rows[0]] for name, codes in facts.items() if np.ptp(codes[rows]) == 0
+        }
+        files = own[FILE].unique()
+        source = files[0] if len(files) == 1 else f"{len(files):,} files"
+        metadata = {name: value for name, value in shared.items() if isinstance(value, str) and value}
+        texts.append(Text(" ".join(words), parts, source, metadata))
+        step.advance(len(rows))
     return texts, records[alone]
+
+
+def _codes(column: pd.Series) -> np.ndarray:
+    return column.factorize()[0].astype(np.int32)
 
 
 def _languages(contents: np.ndarray, declared: np.ndarray, *, one_author: bool = False) -> list[str]:
@@ -146,12 +165,12 @@ def _single_texts(records: pd.DataFrame, articles: bool) -> Iterator[Text]:
     contents, sources = records[CONTENT].to_numpy(), origins(records)
     languages = _languages(contents, records[LANGUAGE].to_numpy())
     cells = records[names].fillna("").to_numpy().tolist()
-    labels = _row_labels(records, articles).where(lambda labels: labels != "", sources)
+    labels = _row_labels(records, articles)
     for label, content, language, source, row in zip(
-        labels.tolist(), contents, languages, sources.tolist(), cells, strict=True
+        labels.tolist(), contents, languages, sources, cells, strict=True
     ):
         metadata = {name: cell for name, cell in zip(names, row, strict=True) if cell}
-        yield Text(tidy(label), (Part(content, language, source),), source, metadata)
+        yield Text(tidy(label) or source, (Part(content, language, source),), source, metadata)
 
 
 def _row_labels(records: pd.DataFrame, articles: bool) -> pd.Series:
@@ -163,7 +182,7 @@ def _row_labels(records: pd.DataFrame, articles: bool) -> pd.Series:
     if articles or "party" not in records:
         return labels
     rows = records[is_row & (records["party"].fillna("") != "")]
-    for extra in ([], ["year"], ["country"], ["country", "year"]):
+    for extra in ([], ["year"], ["country"], ["country", "year"], ["date"]):
         columns = ["party", *extra]
         if set(extra) <= set(rows) and not rows.duplicated(columns).any():
             named = rows["party"]
@@ -187,7 +206,7 @@ def _labelled_apart(texts: list[Text]) -> list[Text]:
             continue
         paths = [PurePosixPath(text.source.split(", ")[0]) for text in group]
         choices = ([p.parent.name for p in paths], [p.suffix[1:] for p in paths], [str(p) for p in paths])
-        marks = next((marks for marks in choices if len(Counter(marks)) == len(group)), [""] * len(group))
+        marks = next((marks for marks in choices if len(set(marks)) == len(group)), [""] * len(group))
         number = 1
         for text, mark in zip(group, marks, strict=True):
             new = f"{label} ({mark})" if mark else label

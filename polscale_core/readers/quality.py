@@ -12,6 +12,7 @@ _ASCII_WORD = re.compile(rb"[A-Za-z]")
 _LETTER = re.compile(r"[^\W\d_]")
 _IDEOGRAPH = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
+_FORMULA = 300  # Bytes. Shorter speeches repeat by custom.
 _WINDOW, _WINDOWS = 1000, 16
 
 
@@ -26,6 +27,10 @@ def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles:
     fewest = SHORT_ARTICLE_WORDS if articles else SHORT_WORDS
     for text in texts:
         sample = _sample(text, 2 if articles else _WINDOWS)
+        long_parts = [part.utf8 for part in text.parts if len(part.utf8) > _FORMULA]
+        if len(long_parts) > 1 and (repeats := len(long_parts) - len(set(long_parts))):
+            message = f"Duplicates of earlier rows: {repeats:,} of its {len(text.parts):,}. They count twice."
+            yield Notice(text.label, message)
         if text.size < fewest * 20 and (words := _word_count(sample)) < fewest:
             advice = "Check that it is complete." if articles else "Its position will be uncertain."
             yield Notice(text.label, f"Very short: {words} word{'s' * (words != 1)}. {advice}")
@@ -64,14 +69,12 @@ def _flaw(sample: str) -> str:
         marks = _DAMAGE.findall(sample)
         if len(marks) > len(sample) / 1000:
             return "some characters were lost or changed when it was saved"
-    if len(sample) < 300 or _IDEOGRAPH.search(sample):
+    if len(sample) < 300 or _IDEOGRAPH.search(sample[::10]):
         return ""
     words = sample.split()
     if len(words) > len(sample) / 2.6:
         return "its letters stand apart"
-    if (
-        sum(len(word) for word in words if len(word) > 40 and "/" not in word and "...." not in word)
-        > len(sample) / 8
-    ):
+    runs = [word for word in words if len(word) > 40] if max(map(len, words), default=0) > 40 else []
+    if sum(len(run) for run in runs if "/" not in run and "...." not in run) > len(sample) / 8:
         return "its words run together"
     return ""

@@ -1,6 +1,6 @@
 """The one way in, for the dashboard, the command line and notebooks."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,15 +12,17 @@ from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
 from polscale_core.readers.cleaning import clean
-from polscale_core.readers.columns import CHOSEN_ROLES, column_key, find_column
+from polscale_core.readers.columns import CHOSEN_ROLES, NAMES, find_column, guess_roles
 from polscale_core.readers.documents import Document
 from polscale_core.readers.formats import (
     DOCUMENT_READERS,
-    TABLE_SUFFIXES,
+    is_table,
     read_document,
     read_table,
     read_tables,
 )
+from polscale_core.readers.json_tables import table_from_records
+from polscale_core.readers.manifesto_project import is_manifesto_export, manifesto_text
 from polscale_core.readers.metadata import joined, metadata_roles
 from polscale_core.readers.options import ReadOptions
 from polscale_core.readers.parlamint import Parliament
@@ -31,6 +33,8 @@ from polscale_core.readers.records import (
     FILE,
     LABEL,
     LANGUAGE,
+    NUMBER,
+    UNIT,
     TablePreview,
     combined,
     headed,
@@ -72,9 +76,9 @@ def read(
     """
     reader = _Reader(options, articles=articles)
     records, notices = reader.records(inputs, metadata), reader.notices
+    reader.check_choices()
     texts = []
     if len(records):
-        reader.check_choices()
         if options.language:
             records[LANGUAGE] = language_code(options.language)
         records = filtered(records, options.filters, notices)
@@ -90,7 +94,7 @@ def read(
 def preview_tables(
     inputs: Inputs, options: ReadOptions = _DEFAULTS, *, metadata: File | None = None, articles: bool = False
 ) -> Preview:
-    """How `read` will understand the tables. Options that do not fit are ignored, so they can be corrected."""
+    """How `read` will understand the tables. Unknown columns are ignored, so they can be corrected."""
     reader = _Reader(options, articles=articles, tables_only=True)
     records = reader.records(inputs, metadata)
     columns = [name for name in user_columns(records) if records[name].fillna("").any()]
@@ -115,6 +119,7 @@ class _Reader:
         self.tables: list[TablePreview] = []
         self._options, self._articles, self._tables_only = options, articles, tables_only
         self._documents: list[dict[str, object]] = []
+        self._lone_records: dict[str, list[tuple[Source, dict[str, str]]]] = {}
         self._frames: list[pd.DataFrame] = []
 
     def records(self, inputs: Inputs, metadata: File | None) -> pd.DataFrame:
@@ -145,13 +150,15 @@ class _Reader:
     def check_choices(self) -> None:
         """A chosen column must be in some table. Tables without it use their own guess."""
         for role in CHOSEN_ROLES:
-            if not (name := getattr(self._options, f"{role}_column")):
+            if not self.tables or not (name := getattr(self._options, f"{role}_column")):
                 continue
             lacking = [table for table in self.tables if not find_column(name, table.columns)]
             if len(lacking) == len(self.tables):
                 columns = list(dict.fromkeys(column for table in lacking for column in table.columns))
-                remedy = f"Choose from: {', '.join(columns[:30])}" if columns else "No file is a table"
-                raise PolScaleError(f'There is no column "{name}" to use as the {role}. {remedy}.')
+                choices = ", ".join(columns[:30])
+                raise PolScaleError(
+                    f'There is no column "{name}" to use as the {role}. Choose from: {choices}.'
+                )
             for table in lacking:
                 if role in table.roles:
                     message = f'It has no column "{name}", so "{table.roles[role]}" is its {role}.'
@@ -167,41 +174,70 @@ class _Reader:
                     if source.suffix == ".xml":
                         if source in parliament.sittings:
                             self._add_table(parliament.speeches(source))
-                    elif source.suffix in TABLE_SUFFIXES:
-                        self._add_tables(source)
+                    elif is_table(source):
+                        self._add_tables(source, step)
+                        continue
                     elif not self._tables_only:
                         self._add_document(source.name, source.stem, read_document(source))
                     elif source.suffix in DOCUMENT_READERS:
                         self._documents.append({FILE: source.name, LABEL: source.stem})
                 step.advance(source.size)
+        for alike in self._lone_records.values():
+            self._add_lone_records(alike)
 
-    def _add_tables(self, source: Source) -> None:
+    def _add_lone_records(self, alike: list[tuple[Source, dict[str, str]]]) -> None:
+        """Scrapers save each article as a JSON file. Together they are read as one table, of plain files."""
+        sources, records = zip(*alike, strict=True)
+        name = sources[0].name + f" and {len(sources) - 1:,} more" * (len(sources) > 1)
+        table = table_from_records(name, enumerate(records), "file")
+        table.row_names = [source.name for source in sources]
+        with skipping(name, self.notices):
+            self._add_table(table)
+            frame = self._frames.pop()
+            kept = [sources[number] for number in frame[NUMBER]]
+            own = {FILE: [source.name for source in kept], LABEL: [source.stem for source in kept], UNIT: ""}
+            self._frames.append(frame.assign(**own))
+
+    def _add_tables(self, source: Source, step: Step) -> None:
         with source.open() as stream:
-            for table in read_tables(source, stream):
-                with skipping(table.name, self.notices):
-                    if self._is_manifesto_export(table):
-                        self._add_document(table.name, source.stem, self._manifesto(table))
-                    else:
-                        self._add_table(table)
+            reported = 0
 
-    def _add_table(self, table: Table) -> None:
+            def report() -> None:
+                nonlocal reported
+                done = source.size if stream.closed else stream.tell()
+                step.advance(done - reported)
+                reported = done
+
+            tables = list(read_tables(source, stream))
+            if tables and tables[0].unit == "item" and len(rows := tables[0].peek(2)) == 1:
+                columns = tables[0].columns
+                alike = self._lone_records.setdefault(
+                    guess_roles(columns, rows, self._options).get("text", ""), []
+                )
+                alike.append((source, dict(zip(columns, rows[0], strict=True))))
+                self.notices += left_out(tables.pop())
+            has_speeches = any(map(self._names_its_columns, tables))
+            for table in tables:
+                with skipping(table.name, self.notices):
+                    if has_speeches and not self._names_its_columns(table):
+                        raise PolScaleError('The sheet looks like notes. To use it, name a column "text".')
+                    if is_manifesto_export(table):
+                        self._add_document(table.name, source.stem, Document(manifesto_text(table)))
+                        self.notices += left_out(table)
+                    else:
+                        self._add_table(table, report)
+            step.advance(source.size - reported)
+
+    def _names_its_columns(self, table: Table) -> bool:
+        names = [*NAMES["text"], *NAMES["party"], *NAMES["speaker"], self._options.text_column or "text"]
+        return any(find_column(name, table.columns) for name in names)
+
+    def _add_table(self, table: Table, report: Callable[[], None] = lambda: None) -> None:
         preview = preview_of(table, self._options)
         self.tables.append(preview)
         self._frames.append(
-            table_records(table, preview.roles, self._options, self.notices, articles=self._articles)
+            table_records(table, preview.roles, self._options, self.notices, report, articles=self._articles)
         )
-
-    @staticmethod
-    def _is_manifesto_export(table: Table) -> bool:
-        keys = set(map(column_key, table.columns))
-        return "cmpcode" in keys and keys - {"cmpcode", "eucode", "pos", "column1"} in ({"text"}, {"content"})
-
-    def _manifesto(self, table: Table) -> Document:
-        """A Manifesto Project document has a sentence, or a part of one, in each row."""
-        place = next(i for i, name in enumerate(table.columns) if column_key(name) in ("text", "content"))
-        text = "\n".join(cells[place] for _, cells in table.rows if len(cells) > place)
-        self.notices += left_out(table)
-        return Document(text)
 
     def _add_document(self, name: str, label: str, document: Document) -> None:
         content = clean(document.text)

@@ -3,7 +3,8 @@
 A cell is "" where the user left it blank, and missing where the record's file has no such column.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
@@ -32,7 +33,7 @@ CONTENT, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN = (
     " language",
 )
 SAMPLE_ROWS = 200
-_BATCH = 5000
+_BATCH = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +48,19 @@ class TablePreview:
 
 def preview_of(table: Table, options: ReadOptions) -> TablePreview:
     rows = table.peek(SAMPLE_ROWS)
-    shown = [[tidy(cell[:300].encode(errors="replace").decode()) for cell in row] for row in rows[:20]]
+    shown = [[tidy(cell[:300]) for cell in row] for row in rows[:20]]
     roles = guess_roles(table.columns, rows, options)
     return TablePreview(table.name, tuple(table.columns), roles, pd.DataFrame(shown, columns=table.columns))
 
 
 def table_records(
-    table: Table, roles: dict[str, str], options: ReadOptions, notices: list[Notice], *, articles: bool
+    table: Table,
+    roles: dict[str, str],
+    options: ReadOptions,
+    notices: list[Notice],
+    report: Callable[[], None],
+    *,
+    articles: bool,
 ) -> pd.DataFrame:
     if not table.peek(1):
         notices += left_out(table)
@@ -86,6 +93,7 @@ def table_records(
             raise LimitError(f"{table.name} has over {limits.MAX_ROWS:,} rows. Split it, or filter it first.")
         columns_of_batch = zip(table.columns, zip_longest(*kept, fillvalue=""), strict=False)
         batches.append(pd.DataFrame({name: _strings(cells) for name, cells in columns_of_batch}))
+        report()
     notices += left_out(table)
     frame = pd.concat(batches, ignore_index=True).reindex(columns=table.columns).astype("str").fillna("")
     frame = with_roles(frame.drop(columns=roles["text"]), roles, table.name, options, notices)
@@ -94,11 +102,12 @@ def table_records(
 
 
 def left_out(table: Table) -> list[Notice]:
-    return [
-        Notice(f"{table.name}, {listed(table.unit, numbers)}", reason, skipped=True)
-        for reason, numbers in table.left_out.items()
-        if numbers
-    ]
+    def subject(numbers: list[int]) -> str:
+        if table.row_names:
+            return listed(table.unit, (table.row_names[number] for number in numbers))
+        return f"{table.name}, {listed(table.unit, numbers)}"
+
+    return [Notice(subject(rows), reason, skipped=True) for reason, rows in table.left_out.items() if rows]
 
 
 def headed(content: bytes, title: str) -> bytes:
@@ -125,13 +134,13 @@ def with_roles(
     added: dict[str, pd.Series] = {
         role: found[role] for role in ("party", "speaker", "title", "country") if role in found
     }
-    for role in ("date", "year"):
-        if role in found:
-            dates = _dates(found[role], name, options.day_first, notices)
-            years = dates.str[:4]
-            added["year"] = years.where(years != "", added.get("year", ""))
-            if role == "date":
-                added["date"] = dates.where(dates.str.len() > 4, "")
+    if "date" in found:
+        dates = _dates(found["date"], name, options.day_first, notices)
+        added.update(date=dates.where(dates.str.len() > 4, ""), year=dates.str[:4])
+    if "year" in found:
+        # A session such as 2019/20 stays as it is.
+        years = mapped(found["year"], {value: _year(value) for value in found["year"].unique()})
+        added["year"] = years.where(years != "", added.get("year", ""))
     if "language" in found:
         codes = {value: language_code(value) or "" for value in found["language"].unique()}
         added[LANGUAGE] = mapped(found["language"], codes)
@@ -152,6 +161,10 @@ def with_roles(
     clashes = [column for column in frame if column_key(column) in taken]
     frame = frame.drop(columns=[column for column in clashes if roles.get(column_key(column)) == column])
     return frame.rename(columns={column: f"{column} (column)" for column in clashes}).assign(**added)
+
+
+def _year(value: str) -> str:
+    return "" if value.lower() in MISSING else re.sub(r"[.,]0+$|-\d\d-\d\d.*", "", tidy(value))
 
 
 def _dates(column: pd.Series, name: str, day_first: bool | None, notices: list[Notice]) -> pd.Series:
@@ -188,7 +201,7 @@ def user_columns(records: pd.DataFrame) -> list[str]:
     return [name for name in records if name not in OWN]
 
 
-def origins(records: pd.DataFrame) -> pd.Series:
+def origins(records: pd.DataFrame) -> list[str]:
     """For example "speeches.csv, row 12", or a file's name alone."""
-    rows = records[FILE] + ", " + records[UNIT] + " " + records[NUMBER].astype("str")
-    return rows.where(records[UNIT] != "", records[FILE])
+    places = zip(records[FILE].tolist(), records[UNIT].tolist(), records[NUMBER].tolist(), strict=True)
+    return [f"{file}, {unit} {number}" if unit else file for file, unit, number in places]

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -49,7 +49,7 @@ class Source:
         folder = path.absolute().parent.name
         return cls(_tidy_name(name or path.name), path.stat().st_size, lambda: path.open("rb"), folder)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The extension in lower case, or "" for a name such as "Speech of 1.2.2020"."""
         suffix = PurePosixPath(self.name).suffix.lower()
@@ -68,7 +68,7 @@ class Source:
 def check_size(size: int) -> None:
     if size > limits.MAX_DOCUMENT_MB * MB:
         raise PolScaleError(
-            f"It holds {size // MB:,} MB, and the limit for this kind of file is {limits.MAX_DOCUMENT_MB} MB. "
+            f"It holds {size // MB:,} MB, over the limit of {limits.MAX_DOCUMENT_MB} MB for its kind. "
             "Split it, or save a table as CSV."
         )
 

@@ -1,11 +1,15 @@
 """Workbooks and data frames as tables."""
 
 import io
+import re
+import zipfile
 from collections.abc import Collection, Iterator
 from datetime import datetime, time
+from functools import reduce
 
 import pandas as pd
 
+from polscale_core import limits
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.sources import check_packed, parsing
 from polscale_core.readers.tables import Row, Table, distinct_names, table_from_grid
@@ -17,9 +21,11 @@ def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Ite
 
     with parsing("a workbook"):
         check_packed(data)
+        _check_extent(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        is_open_document = b"mimetype" in data[:200]
         sheets = [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=not is_open_document)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
@@ -34,6 +40,22 @@ def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Ite
         _fill_merged(grid, sheet.merged_cell_ranges or [], top, left)
         if any(cell.strip() for _, cells in grid for cell in cells):
             yield table_from_grid(name if len(sheets) == 1 else f"{name}, {sheet.name}", grid, expected)
+
+
+def _check_extent(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell in a far corner could exhaust the memory."""
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in filter(re.compile(r"xl/worksheets/[^/]+xml").fullmatch, archive.namelist()):
+            with archive.open(name) as sheet:
+                corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
+            width = reduce(lambda total, letter: total * 26 + letter - 64, corner[1], 0) if corner else 0
+            if corner and width * int(corner[2]) > limits.MAX_SHEET_CELLS:
+                cell = (corner[1] + corner[2]).decode()
+                raise PolScaleError(
+                    f"A sheet reaches to cell {cell}. Clear the unused cells, or save it as CSV."
+                )
 
 
 def _fill_merged(

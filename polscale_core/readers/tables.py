@@ -16,6 +16,7 @@ Row = tuple[int, list[str]]
 
 _HEADER_WITHIN = 40
 _LONGEST_NAME = 80
+_BLANK = " \t\n\xa0\ufeff\x1a`"
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Table:
     unit: str = "row"
     left_out: dict[str, list[int]] = field(default_factory=dict)
     """For each reason, the numbers of the rows that could not be used."""
+    row_names: list[str] | None = None
+    """What to call the rows in messages, if not by their numbers."""
 
     def peek(self, count: int) -> list[list[str]]:
         first = list(islice(self.rows, count))
@@ -51,7 +54,7 @@ def table_from_grid(name: str, grid: Iterable[Row], expected: Collection[str] = 
 
     If names are `expected` and no row has one of them, the table has no header.
     """
-    rows = (row for row in grid if any(map(str.strip, row[1])))
+    rows = (row for row in grid if any(cell and cell.strip(_BLANK) for cell in row[1]))
     first = list(islice(rows, _HEADER_WITHIN))
     if not first:
         raise PolScaleError("The table is empty. Check that it was saved with its rows.")
@@ -96,36 +99,33 @@ def distinct_names(header: Iterable[str]) -> list[str]:
 
 def _header_place(rows: list[list[str]], expected: set[str]) -> tuple[int, bool]:
     """Where the table starts, and whether that row is a header."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    filled = [[cell.strip() for cell in row if cell.strip()] or [""] for row in rows]
     widths = Counter(map(len, filled))
     usual = max(widths, key=lambda width: (widths[width] * width**2, width))
-    wide = [
+    wide = [place for place, cells in enumerate(filled) if len(cells) >= max(usual * 0.7, min(usual, 2))]
+    start = next((place for place in wide if not _is_remark(filled[place])), wide[0])
+
+    names = expected or KNOWN_NAMES
+    known = [
+        len({column_key(cell[:_LONGEST_NAME]) for cell in cells} & names) for cells in filled[: start + 6]
+    ]
+    # One column name can occur by chance, in a title above the table or in a row of it.
+    headers = [
         place
-        for place, cells in enumerate(filled)
-        if len(cells) >= max(usual - 1, usual * 0.6, min(usual, 2))
-        or (usual > 5 and len(cells) >= usual * 0.7)
+        for place, count in enumerate(known)
+        if count > 1
+        or (count and place == start)
+        or (count and _could_be_header(filled[place]) and _is_as_wide(filled, place, start, bool(expected)))
     ]
-    wide = [place for place in wide if not _is_remark(filled[place])] or wide
+    if headers:
+        return max(headers, key=lambda place: (known[place], len(filled[place]))), True
+    return start, not expected and not any(map(_is_data, filled[start]))
 
-    def known(place: int) -> int:
-        keys = {column_key(cell) for cell in filled[place] if len(cell) <= _LONGEST_NAME}
-        return len(keys & (expected or KNOWN_NAMES))
 
-    # Rows of data can be narrower or wider than their header, but a title seldom has a column's name.
-    named = [place for place in range(min(wide[0] + 5, len(rows))) if known(place)]
-    named = [p for p in named if _could_be_header(filled[p]) or (p == wide[0] and known(p) > 1) or expected]
-    named = [
-        p for p in named if p in wide or known(p) > 1 or len(rows[p]) == 1 == usual or len(filled[p]) > 1
-    ]
-    if named and (
-        usual == 1
-        or expected
-        or named[0] <= wide[0]
-        or max(map(known, named)) > 1
-        or len(filled[named[0]]) > len(filled[wide[0]])
-    ):
-        return max(named, key=lambda place: (known(place), len(filled[place]))), True
-    return wide[0], not expected and all(len(cell) <= _LONGEST_NAME for cell in filled[wide[0]])
+def _is_as_wide(filled: list[list[str]], place: int, start: int, is_expected: bool) -> bool:
+    if place < start:
+        return len(filled[place]) > 1
+    return is_expected or len(filled[place]) > len(filled[start]) or len(filled[start]) == 1
 
 
 def _is_remark(cells: list[str]) -> bool:
@@ -133,6 +133,11 @@ def _is_remark(cells: list[str]) -> bool:
 
 
 def _could_be_header(cells: list[str]) -> bool:
-    return not _is_remark(cells) and not any(
-        len(cell) > _LONGEST_NAME or re.fullmatch(r"\d+[-/.]\d+[-/.]\d+.*", cell) for cell in cells
+    return not _is_remark(cells) and not any(map(_is_data, cells))
+
+
+def _is_data(cell: str) -> bool:
+    """A sentence, a date or a number with decimals."""
+    return (
+        len(cell) > _LONGEST_NAME or cell.count(" ") > 6 or bool(re.fullmatch(r"-?\d+[-/.,]\d[\d\W]*", cell))
     )

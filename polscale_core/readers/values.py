@@ -13,7 +13,7 @@ import pandas as pd
 from polscale_core.errors import PolScaleError
 
 MISSING = frozenset(["", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none", ".", "..", "-", "–", "—"])
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad\0-\b\x0e-\x1b\ud800-\udfff]")
 
 
 def tidy(value: str) -> str:
@@ -23,7 +23,8 @@ def tidy(value: str) -> str:
 
 def folded(value: str) -> str:
     """Equal for two spellings of one name, such as "SPD" and "spd "."""
-    return tidy(value).casefold().replace("’", "'").replace("–", "-")
+    plain = unicodedata.normalize("NFKC", tidy(value)).casefold().replace("’", "'").replace("–", "-")
+    return plain.removesuffix(".") or plain
 
 
 def unified(column: pd.Series) -> pd.Series:
@@ -49,7 +50,7 @@ def parse_numbers(column: pd.Series) -> pd.Series:
     and 1,234 raises PolScaleError, as does anything that is not a number.
     """
     where = f' in the column "{column.name}"' if column.name is not None else ""
-    cells = ["" if pd.isna(cell) else tidy(str(cell)) for cell in column]
+    cells = ["" if pd.isna(cell) else unicodedata.normalize("NFKC", tidy(str(cell))) for cell in column]
     bare = [re.sub(r"(?<=\d)[ '’](?=\d{3})|^'", "", re.sub("[−–‒－] ?(?=.)", "-", cell)) for cell in cells]
     readings = {mark: [_number(cell, mark) for cell in bare] for mark in ".,"}
     for cell, point, comma in zip(cells, readings["."], readings[","], strict=True):

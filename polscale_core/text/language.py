@@ -43,6 +43,11 @@ LANGUAGE_NAMES = {code: name for code, name, *_ in _SPELLINGS}
 _CODES = {spelling.casefold(): spellings[0] for spellings in _SPELLINGS for spelling in spellings}
 _ORDER = list(LANGUAGE_NAMES)
 
+# Log odds that decide a text of a few words.
+_PRIOR = np.array(
+    [8 * (code == "en") + 5 * (code in ("de", "es", "fr", "it", "nl", "pt")) for code in _ORDER]
+)
+
 _WINDOW = 96  # Bytes. A sample is a few windows spread over the text, so a foreign preface cannot decide.
 _WINDOWS_IN_ALL, _FEWEST_WINDOWS, _MOST_WINDOWS = 20_000, 3, 32
 _POLL = 400
@@ -67,7 +72,8 @@ def detect_languages(texts: Sequence[bytes], *, one_author: bool = False) -> lis
     """
     if not texts:
         return []
-    windows = int(np.clip(_WINDOWS_IN_ALL // len(texts), _FEWEST_WINDOWS, _MOST_WINDOWS))
+    budget = _POLL if one_author else _WINDOWS_IN_ALL
+    windows = int(np.clip(budget // len(texts), _FEWEST_WINDOWS, _MOST_WINDOWS))
     polled = texts[:: -(-len(texts) // _POLL)]
     scores = _scores(polled, windows)
     weights = [min(len(text), _WINDOW * windows) + 1 for text in polled]
@@ -87,7 +93,7 @@ def detect_languages(texts: Sequence[bytes], *, one_author: bool = False) -> lis
 
 
 def _scores(texts: Sequence[bytes], windows: int) -> np.ndarray:
-    """The log likelihood of each text's sample in each language."""
+    """The log odds of each language for a sample of each text."""
     from scipy.sparse import csr_array
 
     moves, rows, features, weights = _model()
@@ -102,9 +108,7 @@ def _scores(texts: Sequence[bytes], windows: int) -> np.ndarray:
     keys, counts = np.unique((owners * len(weights) + seen)[seen >= 0], return_counts=True)
     starts = np.searchsorted(keys, np.arange(len(texts) + 1) * len(weights))
     evidence = (np.log1p(counts, dtype=np.float32), keys % len(weights), starts)
-    scores = csr_array(evidence, shape=(len(texts), len(weights))) @ weights
-    scores[:, _ORDER.index("en")] += 1  # Decides when there is no evidence.
-    return scores
+    return csr_array(evidence, shape=(len(texts), len(weights))) @ weights + _PRIOR
 
 
 def _sample(text: bytes, windows: int) -> bytes:
