@@ -41,8 +41,9 @@ def _declared(word: str) -> str:
 def read_markdown(data: bytes) -> Document:
     from markdown_it import MarkdownIt
 
+    plain = read_plain(data)
     text = (
-        re.sub(r"\A---\s*\n\w+:.*?\n---\s*\n", "", read_plain(data).text, flags=re.S)
+        re.sub(r"\A---\s*\n\w+:.*?\n---\s*\n", "", plain.text, flags=re.S)
         .replace("\xa0", " ")
         .replace("\0", "")
     )
@@ -58,7 +59,7 @@ def read_markdown(data: bytes) -> Document:
                 for token in block.children
             )
             paragraphs.append("".join(pieces))
-    return Document("\n\n".join(paragraphs))
+    return Document("\n\n".join(paragraphs), plain.language)
 
 
 def _breaks_line(token: Any) -> bool:

@@ -37,7 +37,8 @@ def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Ite
             values = sheet.to_python()
         top, left = sheet.start or (0, 0)
         grid = [(number, list(map(_written, row))) for number, row in enumerate(values, top + 1)]
-        _fill_merged(grid, sheet.merged_cell_ranges or [], top, left)
+        if not is_open_document:
+            _fill_merged(grid, sheet.merged_cell_ranges or [], top, left)
         if any(cell.strip() for _, cells in grid for cell in cells):
             yield table_from_grid(name if len(sheets) == 1 else f"{name}, {sheet.name}", grid, expected)
 

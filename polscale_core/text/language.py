@@ -51,7 +51,7 @@ _PRIOR = np.array(
 _WINDOW = 96  # Bytes. A sample is a few windows spread over the text, so a foreign preface cannot decide.
 _WINDOWS_IN_ALL, _FEWEST_WINDOWS, _MOST_WINDOWS = 20_000, 3, 32
 _POLL = 400
-_BATCH = 2000
+_BATCH = 1000
 _MARGIN = 25.0  # The log odds by which a text must differ from the texts around it.
 
 

@@ -24,8 +24,9 @@ def test_encodings(encoding):
     assert (text.label, text.content, text.language) == ("a", GERMAN, "de")
 
 
-def test_a_language_on_the_first_line():
-    text = only("a.txt", f"nl\n{GERMAN}")
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_a_language_on_the_first_line(name):
+    text = only(name, f"nl\n{GERMAN}")
     assert (text.language, text.content) == ("nl", GERMAN)
     assert only("a.txt", f"No\n\n{GERMAN}").content.startswith("No\n")
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 from dataclasses import asdict
 
 import openpyxl
@@ -44,6 +45,17 @@ def as_xlsx(merged=None, **sheets):
     return Upload("t.xlsx", out.getvalue())
 
 
+def as_ods(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<root><table:table table:name="a">{body}</table:table></root>')
+    return Upload("t.ods", out.getvalue())
+
+
 def as_json(value):
     return Upload("t.json", json.dumps(value, indent=1).encode())
 
@@ -84,6 +96,7 @@ SAME_TABLE = {
     "month names": with_dates("15. März 2021", "Nov 30, 2020", "2 avril 2020", "05-Jan-2021"),
     "machine dates": with_dates("44270", "20201130", "2020-04-02T23:30:00-05:00", "1609848000000"),
     "workbook": as_xlsx(data=[["Speeches"], [], HEADER, *ROWS]),
+    "open document": as_ods([HEADER, *ROWS]),
     "workbook named csv": Upload("t.csv", as_xlsx(data=[HEADER, *ROWS]).data),
     "json": as_json(RECORDS),
     "json envelope": as_json({"status": "ok", "response": {"docs": RECORDS}}),
