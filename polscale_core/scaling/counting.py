@@ -1,13 +1,16 @@
 """Wordfish and Wordscores on a corpus. Word counts cannot compare languages, so each is scaled apart."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from polscale_core.arrays import spans
+from polscale_core.arrays import membership, spans
 from polscale_core.errors import PolScaleError
+from polscale_core.progress import Step
 from polscale_core.scaling.bootstrap import margin, resample_count, resampled_sums
 from polscale_core.scaling.fit import Fit, direction
 from polscale_core.scaling.wordfish import wordfish
@@ -15,6 +18,8 @@ from polscale_core.scaling.wordscores import text_scores, word_scores
 from polscale_core.text.index import Index
 
 MIN_WORDFISH_TEXTS = 3
+REFITS = 12
+REFIT_TOLERANCE = 1e-4
 APART_NOTE = (
     "Word counts cannot compare languages, so each language was scaled apart. Compare positions only within "
     "a language."
@@ -24,7 +29,7 @@ APART_NOTE = (
 @lru_cache(maxsize=8)
 def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
     position, error = np.full((2, index.text_count), np.nan)
-    slope = np.ones(index.text_count)
+    margins = np.zeros(index.text_count)
     beta, psi = np.full((2, len(index.words)), np.nan)
     notes = _notes(index)
     for texts, words in _languages(index):
@@ -38,8 +43,8 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
         sign = direction(model.theta, index.lengths[texts])
         position[texts], error[texts] = sign * model.theta, model.standard_error
         beta[words], psi[words] = sign * model.beta, model.psi
-        # With the words held fixed, this is how far θ moves when the mean β of a text's words moves by one.
-        slope[texts] = counts.sum(axis=1) * model.standard_error**2
+        if intervals:
+            margins[texts] = _refit_margin(index, texts, words, model.theta, seed)
         if not model.converged:
             notes += ("Wordfish had not settled when it stopped: the texts have no clear main axis.",)
     reason = f"Wordfish needs {MIN_WORDFISH_TEXTS} texts that share words in one language"
@@ -47,7 +52,7 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
         raise PolScaleError(f"{reason}. Add texts, or scale by meaning.")
     return Fit(
         position,
-        slope * _margin_of_mean(index, beta, seed) if intervals else np.zeros(len(position)),
+        margins,
         np.where(np.isnan(position), reason, ""),
         standard_error=error,
         word_weights=_word_table(index, beta, psi),
@@ -89,6 +94,28 @@ def _languages(index: Index) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 def _notes(index: Index) -> tuple[str, ...]:
     return (APART_NOTE,) if len(index.languages) > 1 else ()
+
+
+def _refit_margin(
+    index: Index, texts: np.ndarray, words: np.ndarray, theta: np.ndarray, seed: int
+) -> np.ndarray:
+    """Wordfish's own standard errors take the word weights as known, and are far too small. So refit.
+
+    Refits are dear, so there are few, and the margin comes from their spread instead of a quantile.
+    """
+    random, runs = np.random.default_rng(seed), np.flatnonzero(np.isin(index.run_text, texts))
+    counts = index.run_counts[runs][:, words]
+    worded = np.flatnonzero(counts.sum(axis=1))
+    counts, text = counts[worded], np.searchsorted(texts, index.run_text[runs[worded]])
+    first, sizes = np.searchsorted(text, text), np.bincount(text)[text]
+    step, squares = Step("Measuring doubt", REFITS), np.zeros(len(texts))
+    for _ in range(REFITS):
+        drawn = membership(text, len(texts)) @ counts[first + random.integers(sizes)]
+        with suppress(PolScaleError):  # A resample of tiny texts may leave nothing to tell them apart.
+            refit = wordfish(drawn[:, np.flatnonzero(drawn.sum(axis=0))], tolerance=REFIT_TOLERANCE).theta
+            squares += (refit * np.copysign(1, refit @ theta) - theta) ** 2
+        step.advance()
+    return stdtrit(REFITS, 0.975) * np.sqrt(squares / REFITS)
 
 
 def _margin_of_mean(index: Index, weights: np.ndarray, seed: int) -> np.ndarray:

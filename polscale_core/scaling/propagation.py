@@ -31,7 +31,7 @@ def harmonic_function(weights: np.ndarray, pivots: Pivots) -> np.ndarray:
     laplacian = np.diag(weights.sum(axis=1) + 1e-12) - weights  # The ridge holds a text with no edges at 0.
     positions = np.empty(len(weights))
     positions[list(pivots)] = POLES
-    pull = -laplacian[np.ix_(others, pivots)] @ POLES
+    pull = -laplacian[np.ix_(others, np.array(pivots))] @ POLES
     positions[others] = np.linalg.solve(laplacian[np.ix_(others, others)], pull)
     return positions
 

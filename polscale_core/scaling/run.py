@@ -50,14 +50,17 @@ def _scale(corpus: Corpus, settings: ScaleSettings) -> Scale:
     notices += [Notice(row.label, f"{row.flag}.", True) for row in unplaced.itertuples()]
     notices += [Notice("Method", note) for note in fit.notes]
     table = table.drop(unplaced.index).sort_values(["position", "label"])
-    turn = -1 if settings.flip else 1
     label_at = {row: text.label for text, row in zip(texts[::-1], rows[::-1], strict=True)}
     pivots = settings.pivots or (fit.pivots and (label_at[fit.pivots[0]], label_at[fit.pivots[1]]))
+
+    def turned(pair: tuple[str, str]) -> tuple[str, str]:
+        return (pair[1], pair[0]) if settings.flip else pair
+
     return Scale(
         table=table.reset_index(drop=True),
         settings=settings,
-        ends=fit.ends[::turn],
-        pivots=pivots[::turn] if pivots else None,
+        ends=turned(fit.ends),
+        pivots=turned(pivots) if pivots else None,
         notices=tuple(notices),
         texts=tuple(texts[number] for number in table.index),
         rows=rows[table.index],

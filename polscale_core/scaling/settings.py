@@ -1,5 +1,6 @@
 """Everything that decides a scale, with each default written once."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -50,6 +51,8 @@ class ScaleSettings:
             raise PolScaleError("The paper has no passage measure. Choose aggregation or alignment.")
         if self.pivots is not None and len(set(self.pivots)) != 2:
             raise PolScaleError("Choose two different texts as pivots.")
+        if not all(math.isfinite(score) for _, score in self.reference_scores):
+            raise PolScaleError("A reference score is not a number. Give one such as -1 or 7.5.")
         if self.seed < 0:
             raise PolScaleError(f"The seed is {self.seed}. Give a whole number, 0 or more.")
 

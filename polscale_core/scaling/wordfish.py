@@ -16,7 +16,6 @@ from polscale_core.progress import Step
 
 BETA_PRECISION = 1 / 3**2
 THETA_PRECISION = 1.0
-TOLERANCE = 1e-6
 FIRST_STEPS = 6
 PATIENCE = 2
 MAX_ROUNDS = 500
@@ -32,7 +31,7 @@ class Wordfish:
     converged: bool = True
 
 
-def wordfish(counts: sparse.csr_array) -> Wordfish:
+def wordfish(counts: sparse.csr_array, *, tolerance: float = 1e-6) -> Wordfish:
     """Fit `counts` (texts by words, with no empty row or column). θ has mean 0 and standard deviation 1."""
     counts = sparse.csr_array(counts, dtype=float)
     lengths, totals = counts.sum(axis=1), counts.sum(axis=0)
@@ -52,7 +51,7 @@ def wordfish(counts: sparse.csr_array) -> Wordfish:
         information = lengths * variance + THETA_PRECISION
         fit = lengths @ (alpha - 1) + totals @ psi + theta @ word_sums - BETA_PRECISION * (beta @ beta) / 2
         step.advance()
-        if fit - best > TOLERANCE * abs(fit):
+        if fit - best > tolerance * abs(fit):
             best, best_round, model = fit, rounds, Wordfish(theta, information**-0.5, beta, psi)
         elif rounds - best_round >= PATIENCE:
             return model

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
 from polscale_core.scaling.result import Scale
+from polscale_core.scaling.run import scale_texts
 from polscale_core.scaling.settings import ScaleSettings
 from polscale_core.validation.metrics import METRICS, interval, pearson, random_baseline, shuffling_test
 
@@ -60,9 +62,14 @@ def evaluate(scale: Scale, known: pd.Series) -> Evaluation:
     )
 
 
-def rival_settings(name: str, chosen: ScaleSettings) -> ScaleSettings:
-    rival = RIVALS[name]
-    return replace(rival, intervals=False, vectors=chosen.vectors if rival.method == "semantic" else None)
+def compare_with_rivals(
+    corpus: Corpus, chosen: ScaleSettings, rivals: Sequence[str], known: pd.Series
+) -> pd.DataFrame:
+    """`compare` for the chosen settings and the named `RIVALS`, which use the same word vectors."""
+    if unknown := set(rivals) - set(RIVALS):
+        raise PolScaleError(f"Cannot compare with {min(unknown)}. Choose from {', '.join(RIVALS)}.")
+    others = [replace(RIVALS[name], intervals=False, vectors=chosen.vectors) for name in rivals]
+    return compare([scale_texts(corpus, settings) for settings in (chosen, *others)], known)
 
 
 def compare(scales: Sequence[Scale], known: pd.Series) -> pd.DataFrame:

@@ -39,14 +39,13 @@ def column_named(table: pd.DataFrame, name: str) -> str:
     )
 
 
-def usual_column(table: pd.DataFrame, dimension: object) -> str | None:
+def usual_column(columns: list[str], dimension: object) -> str | None:
     """The Chapel Hill column for a built-in dimension, or the only column of numbers."""
-    columns = position_columns(table)
     usual = [column for column in columns if _key(column) == _key(USUAL_COLUMNS.get(str(dimension), ""))]
     return usual[0] if usual else columns[0] if len(columns) == 1 else None
 
 
-def match_rows(texts: Sequence[Text], table: pd.DataFrame, name_column: str | None = None) -> dict[str, int]:
+def match_rows(texts: Sequence[Text], table: pd.DataFrame) -> dict[str, int]:
     """Each text's row, by its label or else its party or speaker, in the column that matches most texts.
 
     Where several rows fit, as in a survey with many waves, columns shared with the text's metadata (country,
@@ -54,15 +53,14 @@ def match_rows(texts: Sequence[Text], table: pd.DataFrame, name_column: str | No
     """
     keys = table.map(_key).rename(columns=_key)
     keys = keys.loc[:, ~keys.columns.duplicated()].reset_index(drop=True)
-    columns = [_key(column_named(table, name_column))] if name_column else list(keys)
-    return max((_match_on(texts, keys, column) for column in columns), key=len)
+    return max((_match_on(texts, keys, column) for column in keys), key=len)
 
 
 def _match_on(texts: Sequence[Text], keys: pd.DataFrame, column: str) -> dict[str, int]:
     rows_of, matches = keys.groupby(column).indices, {}
     for text in texts:
         names = map(_key, (text.label, text.metadata.get("speaker", ""), text.metadata.get("party", "")))
-        rows = next((rows_of[name] for name in names if name and name in rows_of), ())
+        rows: Sequence[int] = next((rows_of[name] for name in names if name and name in rows_of), [])
         for field, value in text.metadata.items():
             if len(rows) > 1 and _key(field) in keys:
                 rows = [row for row in rows if keys.at[row, _key(field)] == _key(value)] or rows

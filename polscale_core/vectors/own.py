@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ PAIRED_WORDS = 8_000
 CANDIDATES = 20_000
 HELD_OUT = 200
 MIN_PAIRS = 20
+MIN_P_AT_5 = 0.1
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,11 @@ def _bridge(own: OwnVectors, language: str, _stamp: tuple[str, ...]) -> tuple[np
     candidates = np.union1d(common, np.concatenate(answers))
     right = [np.searchsorted(candidates, rows).tolist() for rows in answers]
     ranks = translation_ranks(source.vectors[tested] @ matrix, target.vectors[candidates], right)
+    if (ranks <= 5).mean() < MIN_P_AT_5:
+        raise PolScaleError(
+            f"The {language} and {own.target} vectors could not be joined: P@5 is {(ranks <= 5).mean():.0%}. "
+            "Check that each file lists common words first, or give a dictionary with a few thousand pairs."
+        )
     return matrix, {
         "source": language,
         "target": own.target,
@@ -120,3 +127,19 @@ def _encoder_pairs(source: VectorFile, target: VectorFile) -> list[tuple[str, ..
     if not left or not right:
         return []
     return [(left[i], right[j]) for i, j in zip(*mutual_neighbours(encode(left), encode(right)), strict=True)]
+
+
+def save_joined(index: Index, own: OwnVectors, path: Path) -> None:
+    """Write the joined vectors of the index's words as one binary word2vec file with `en__word` prefixes."""
+    from gensim.models import KeyedVectors
+
+    known, vectors = joined_vectors(index, own)
+    model = KeyedVectors(vectors.shape[1])
+    model.add_vectors(
+        [f"{index.languages[index.word_language[i]]}__{index.words[i]}" for i in known], vectors
+    )
+    for rank, word in enumerate(
+        model.index_to_key
+    ):  # gensim writes in order of count, and warns without one.
+        model.set_vecattr(word, "count", len(known) - rank)
+    model.save_word2vec_format(str(path), binary=True)

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from polscale_core.corpus import Corpus, Text
+from polscale_core.places import ASSETS
+from polscale_core.readers import read
+from polscale_core.scaling.dimensions import built_in
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("POLSCALE_DATA", str(tmp_path / "kept"))
+
+
+@pytest.fixture(scope="session")
+def manifestos():
+    return read(ASSETS / "examples" / "manifestos.csv")
+
+
+@pytest.fixture(scope="session")
+def manifesto_folder(manifestos, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("manifestos")
+    for text in manifestos.texts:
+        (folder / f"{text.label}.txt").write_text(text.content, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def planted():
+    """Seven texts whose share of sentences from one side rises evenly, from t0 to t6."""
+    random, poles = np.random.default_rng(0), built_in("left-right")
+    texts = []
+    for step in range(7):
+        sentences = [*random.choice(poles.low, 360 - 60 * step), *random.choice(poles.high, 60 * step)]
+        texts.append(Text.of(f"t{step}", " ".join(random.permutation(sentences)), "en"))
+    return Corpus(tuple(texts))

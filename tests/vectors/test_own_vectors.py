@@ -1,0 +1,135 @@
+import gzip
+import io
+import pickle
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import FastText
+from gensim.models.fasttext import save_facebook_model
+
+from polscale_core import OwnVectors, PolScaleError, ScaleSettings, open_study, scale_texts
+from polscale_core.corpus import Corpus, Text
+from polscale_core.readers import Upload
+from polscale_core.study.model import Collection, Settings, Study
+from polscale_core.study.storage import write_study
+from polscale_core.vectors import files
+from polscale_core.vectors.own import translation_quality
+from polscale_core.vectors.translation import translation_matrix
+
+PAIRS = """
+water=wasser house=haus dog=hund tax=steuern school=schule war=krieg king=könig bread=brot night=nacht
+money=geld child=kind road=straße doctor=arzt law=gesetz sun=sonne book=buch tree=baum army=armee
+fish=fisch door=tür milk=milch horse=pferd church=kirche winter=winter island=insel
+"""
+ENGLISH, GERMAN = zip(*(pair.split("=") for pair in PAIRS.split()), strict=True)
+VECTORS = np.random.default_rng(0).normal(size=(len(ENGLISH), 4)).astype(np.float32)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    built_once = files.built_once
+    monkeypatch.setattr(files, "built_once", lambda kind, *rest: built_once(str(tmp_path / kind), *rest))
+
+
+def as_text(words, vectors, header=True):
+    lines = [f"{word} {' '.join(map(str, vector))}\n" for word, vector in zip(words, vectors, strict=True)]
+    return (f"{len(words)} {vectors.shape[1]}\n" * header + "".join(lines)).encode()
+
+
+def zipped(content):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("vectors.vec", content)
+    return stream.getvalue()
+
+
+def saved(folder, name, content):
+    (folder / name).write_bytes(content)
+    return str(folder / name)
+
+
+def speeches(words, language):
+    lines = (" ".join(words[:3] * (5 - n) + words[3:6] * n) + "." for n in range(5))
+    return tuple(Text.of(f"{language}{n}", line, language) for n, line in enumerate(lines))
+
+
+TEXT = as_text(GERMAN, VECTORS)
+BINARY = b"25 4\n" + b"".join(w.encode() + b" " + v.tobytes() for w, v in zip(GERMAN, VECTORS, strict=True))
+FORMS = {
+    "word2vec.txt": TEXT,
+    "windows.txt": b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n"),
+    "glove.txt": as_text([word.title() for word in GERMAN], VECTORS, header=False),
+    "blank-last-line.txt": as_text(GERMAN, VECTORS, header=False) + b"\n",
+    "word2vec.bin": BINARY,
+    "word2vec.bin.gz": gzip.compress(BINARY, mtime=0),
+    "fasttext.vec.zip": zipped(TEXT),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_format_gives_the_same_vectors_and_is_parsed_once(name, tmp_path, monkeypatch):
+    path = saved(tmp_path, name, FORMS[name])
+    files.load_vectors(path)
+    monkeypatch.setattr(files, "_read", None)
+    file = files.load_vectors(path)
+    np.testing.assert_array_equal(file.vectors[file.rows(list(GERMAN))], VECTORS)
+
+
+def test_fasttext_binary(tmp_path):
+    model = FastText([ENGLISH], vector_size=4, min_count=1, bucket=50, epochs=1)
+    save_facebook_model(model, str(tmp_path / "model.bin"))
+    file = files.load_vectors(str(tmp_path / "model.bin"))
+    np.testing.assert_allclose(file.vectors[file.rows(["tax"])[0]], model.wv["tax"], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"Dear reader,\nthis is prose.", pickle.dumps([1]), TEXT[:200], b"9999999999 300\n", b"a nan 1\n"],
+)
+def test_other_files_are_refused_by_name(content, tmp_path):
+    with pytest.raises(PolScaleError, match=r"odd\.vec"):
+        files.load_vectors(saved(tmp_path, "odd.vec", content))
+
+
+def test_the_translation_matrix_is_the_papers_pseudoinverse():
+    source, target = (
+        np.random.default_rng(0).normal(size=(30, 5)),
+        np.random.default_rng(1).normal(size=(30, 3)),
+    )
+    expected = np.linalg.inv(source.T @ source) @ source.T @ target
+    np.testing.assert_allclose(translation_matrix(source, target), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("with_dictionary", [True, False])
+def test_spaces_of_different_dimension_are_joined(tmp_path, with_dictionary):
+    german = VECTORS @ np.random.default_rng(1).normal(size=(4, 6))
+    paths = saved(tmp_path, "de", as_text(GERMAN, german)), saved(tmp_path, "en", as_text(ENGLISH, VECTORS))
+    own = OwnVectors(tuple(zip(("de", "en"), paths, strict=True)))
+    if with_dictionary:
+        own = own.with_dictionary(pd.DataFrame({"German": GERMAN, "EN": ENGLISH}))
+    assert translation_quality(own).loc[0, "p_at_1"] == 1
+    corpus = Corpus(speeches(ENGLISH, "en") + speeches(GERMAN, "de"))
+    similarity = scale_texts(corpus, ScaleSettings(vectors=own, as_published=True)).similarity()
+    assert similarity.loc["en1", "de1"] == pytest.approx(1, abs=1e-4)
+
+
+def test_prefixed_vectors_report_coverage_and_travel_with_a_study(tmp_path):
+    words = [f"en__{word}" for word in ENGLISH] + [f"de__{word}" for word in GERMAN]
+    path = saved(tmp_path, "semscale.vec", as_text(words, np.vstack([VECTORS, VECTORS])))
+    extra = Text.of("half", "tax unheard", "en"), Text.of("french", "la maison", "fr")
+    corpus, settings = (
+        Corpus(speeches(ENGLISH, "en") + extra),
+        ScaleSettings(vectors=OwnVectors((("", path),))),
+    )
+    scale = scale_texts(corpus, settings)
+    assert scale.table.set_index("label")["coverage"][["en0", "half"]].tolist() == [1, 0.5]
+    assert "french: the word vectors know only 0%" in str(scale.notices[0])
+
+    stream = io.BytesIO()
+    write_study(Study(Collection(found=corpus), settings=Settings(scale=settings)), stream, compress=False)
+    (tmp_path / "semscale.vec").unlink()
+    assert str(tmp_path).encode() not in stream.getvalue()
+    study = open_study(Upload("study", stream.getvalue()))
+    pd.testing.assert_frame_equal(scale_texts(study.parties.corpus, study.scale_settings).table, scale.table)
