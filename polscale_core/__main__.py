@@ -1,0 +1,3 @@
+from polscale_core.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,137 @@
+"""The command line's options. One that is left out is None, so that the settings' own default holds."""
+
+import argparse
+from pathlib import Path
+from typing import Any, NoReturn
+
+from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
+from polscale_core.errors import PolScaleError
+from polscale_core.version import VERSION
+
+SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PolScaleError(f"{message[:1].upper()}{message[1:]}. See '{self.prog} --help'.")
+
+
+def parser() -> argparse.ArgumentParser:
+    main = _Parser(prog="polscale", description="Measure politics from text. Alone, it opens the dashboard.")
+    main.add_argument("--version", action="version", version=VERSION)
+    main.add_argument(
+        "--shared", action="store_true", help="serve several people: keep no work, open no local paths"
+    )
+    main.add_argument("--port", type=int, help="the dashboard's port")
+    main.add_argument("--address", help="listen here instead of on loopback; this implies --shared")
+    main.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="a host name that browsers use"
+    )
+    commands = main.add_subparsers(dest="command", metavar="COMMAND")
+
+    scale = _job(commands, "scale", "place texts on a scale")
+    _scale_options(scale)
+    scale.add_argument("--evidence", type=Path, metavar="CSV", help="write each text's telling passages")
+    scale.add_argument(
+        "--graph", type=Path, metavar="FILE", help="write the similarity graph: .graphml or .csv"
+    )
+
+    names = _job(commands, "names", "split the people in the news into two camps")
+    add = names.add_argument_group("method").add_argument
+    add(
+        "--alpha",
+        type=float,
+        metavar="A",
+        help="0 to 1: the weight of blocks where two people are not together",
+    )
+    add("--beta", type=float, metavar="B", help="0 to 1: the off-topic threshold")
+    add("--top", type=int, metavar="N", help="how many people")
+    add("--block", choices=["paragraph", "article"], help="what counts as appearing together")
+    add("--as-published", **SWITCH, help="the exact method of Chen & Wu (2010)")
+    add("--camp", action="append", metavar="NAME=WORD,...", help="a camp's name and words; give it twice")
+    add("--axis", type=int, metavar="N", help="use the second or third strongest split")
+    add(
+        "--names",
+        type=Path,
+        metavar="TABLE",
+        help="your own list of people, with the columns name and spellings",
+    )
+    add("--pipeline", metavar="NAME", help="a spaCy pipeline of your own: an installed name, or a folder")
+
+    evaluate = _job(commands, "evaluate", "compare a scale with known positions")
+    _scale_options(evaluate)
+    evaluate.add_argument("--gold", type=Path, metavar="TABLE", help="the known positions")
+    evaluate.add_argument("--column", help="their column; by default the Chapel Hill one for the dimension")
+    evaluate.add_argument(
+        "--compare",
+        metavar="NAME,...",
+        help="any of aggregation, alignment, passage, published, wordfish, left-right",
+    )
+
+    report = commands.add_parser("report", help="write the report of a saved study")
+    report.add_argument("study", type=Path, metavar="STUDY")
+    report.add_argument("--out", dest="report", type=Path, required=True, metavar="HTML", help="the report")
+    _bundles(report)
+    return main
+
+
+def _job(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
+    job = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+    job.add_argument(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders, or one .polscale study"
+    )
+    job.add_argument("--out", type=Path, metavar="CSV", help="the result; standard output by default")
+    job.add_argument("--report", type=Path, metavar="HTML", help="write the report")
+    _bundles(job)
+    job.add_argument("--save", type=Path, metavar="STUDY", help="write a .polscale study")
+    add = job.add_argument_group("reading").add_argument
+    add("--metadata", type=Path, metavar="TABLE", help="a table with a row for each file")
+    for role in ("text", "party", "speaker", "date", "language"):
+        add(f"--{role}-column", metavar="NAME", help=f"the column that holds the {role}")
+    add(
+        "--group-by",
+        action="append",
+        metavar="COLUMN,...",
+        help="pool rows by these; '' for a text in each row",
+    )
+    add("--filter", action="append", metavar="COLUMN=VALUE,...", help="keep only these rows")
+    add("--language", metavar="CODE", help="the language of every text, instead of detecting it")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February")
+    return job
+
+
+def _bundles(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--tables", type=Path, metavar="ZIP", help="write all tables as CSV")
+    command.add_argument("--charts", type=Path, metavar="FOLDER", help="write each chart as HTML")
+
+
+def _scale_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("method").add_argument
+    add(
+        "--dimension",
+        metavar="NAME",
+        help=f"{', '.join(DIMENSIONS)}, or a table of statements; left-right by default",
+    )
+    add("--measure", choices=list(MEASURES), help="sets the graph, and the scale under --dimension auto")
+    add("--as-published", **SWITCH, help="the exact method of Glavaš et al. (2017)")
+    add("--pivots", nargs=2, metavar=("LOW", "HIGH"), help="the labels of the texts at -1 and +1")
+    add("--flip", **SWITCH, help="reverse the axis")
+    add("--method", choices=list(METHODS))
+    add(
+        "--reference",
+        action="append",
+        metavar="LABEL=SCORE",
+        help="a Wordscores reference; repeat it, or give a table",
+    )
+    add(
+        "--vectors",
+        action="append",
+        metavar="[LANGUAGE=]FILE",
+        help="your own word vectors; repeat it for each language",
+    )
+    add(
+        "--dictionary", action="append", type=Path, metavar="TABLE", help="word pairs that join those vectors"
+    )
+    add("--no-intervals", dest="intervals", action="store_false", default=None, help="skip the bootstrap")
+    add("--seed", type=int, help="the bootstrap's seed")
+    add("--colour-by", metavar="COLUMN", help="colour the charts by a metadata column")

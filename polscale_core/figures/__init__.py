@@ -1,0 +1,1 @@
+"""Plotly figures in one style. They take tables, and know nothing of how those were computed."""
