@@ -1,0 +1,46 @@
+"""What PolScale does, and the ways in."""
+
+import streamlit as st
+
+from pages.widgets import session, sources
+from pages.widgets.router import page, route
+
+JOBS = {
+    sources.PARTIES: (
+        "Place parties on a scale",
+        "From manifestos or speeches: left–right, economic, social, EU integration or a dimension of your "
+        "own, with a graph of which texts are alike. You need four texts or more.",
+    ),
+    sources.NEWS: (
+        "Split the people in the news",
+        "From articles on one contest, such as an election or a referendum: who is in which camp, and how "
+        "sure that is. A hundred articles or more work best.",
+    ),
+}
+
+
+def show() -> None:
+    st.title("PolScale")
+    st.markdown(
+        "Measure politics from text, in any mix of languages. Every result comes with its uncertainty, the "
+        "passages behind it, and a chart that you can publish."
+    )
+    for (job, (heading, summary)), place in zip(JOBS.items(), st.columns(2, border=True), strict=True):
+        with place:
+            st.subheader(heading, anchor=False)
+            st.markdown(summary)
+            sources.text_uploader(job, then="texts")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                sources.example_button(job)
+                if job.collection.uploads:
+                    st.page_link(page(job.page), label="Continue your work")
+    where = "this server" if session.is_shared() else "this computer"
+    st.caption(
+        f"PolScale reads {sources.FORMATS}. Your texts never leave {where}. The first analysis downloads a "
+        "language model (470 MB); after that, everything works offline."
+    )
+    st.page_link(page("save"), label="Open a saved study, or see where your work is kept")
+
+
+if __name__ == "__main__":
+    route()

@@ -1,0 +1,105 @@
+"""A result on the page: how to read it, the chart or table, and its downloads."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.widgets import session
+from pages.widgets.feedback import plain, working
+from polscale_core.export.exhibit import Exhibit, heading
+from polscale_core.export.files import chart_html, csv_bytes
+from polscale_core.figures.style import CONFIG
+from polscale_core.study.model import CHART_HEIGHTS, CHART_WIDTHS, ChartEdit
+
+SMALL: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
+
+
+def show(exhibit: Exhibit, *, more: Callable[[], None] | None = None) -> None:
+    """`more` adds buttons beside the downloads."""
+    figure, key = exhibit.figure(session.study().settings.look), exhibit.key
+    with st.container(key=f"exhibit-{key}"):
+        if figure is None:
+            st.markdown(f"**{plain(exhibit.title)}**")
+        st.caption(plain(exhibit.reading))
+        if figure is None:
+            table(exhibit.table)
+        else:
+            size = {"width": figure.layout.width, "height": figure.layout.height}
+            st.plotly_chart(figure, theme=None, config=CONFIG, key=f"chart-{key}", alt=exhibit.title, **size)
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            download("CSV", partial(csv_bytes, exhibit.table), f"{key}.csv")
+            if figure is not None:
+                for kind in ("png", "svg"):  # assets/dashboard.js acts on these keys.
+                    st.button(kind.upper(), key=f"image-{kind}-{key}", **SMALL)
+                download("HTML", partial(chart_html, figure), f"{key}.html")
+            if more:
+                more()
+            if figure is not None:
+                _edit(exhibit)
+
+
+def views(named: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
+    """A tab for each view. Only the open one is computed."""
+    for tab, (name, view) in zip(
+        st.tabs(list(named), key=key, on_change="rerun"), named.items(), strict=True
+    ):
+        if tab.open:
+            with tab, working(name):
+                view(*arguments)
+
+
+def table(frame: pd.DataFrame) -> None:
+    columns: dict[str, Any] = {name: heading(name) for name in frame}
+    for name in frame.select_dtypes("float"):
+        columns[name] = st.column_config.NumberColumn(heading(name), format="%.3f")
+    st.dataframe(frame, hide_index=True, column_config=columns, width="content")
+
+
+def download(label: str, content: Callable[[], bytes | str], name: str, **style: Any) -> None:
+    st.download_button(label, content, name, key=f"download-{name}", on_click="ignore", **(style or SMALL))
+
+
+def quotations(frame: pd.DataFrame, *, source: list[str]) -> None:
+    """The `passage` of each row as plain text, over the columns that say where it is from."""
+    if frame.empty:
+        st.caption("None.")
+    for row in frame.to_dict("records"):
+        with st.container(border=True, gap=None):
+            st.text(row["passage"])
+            st.caption(plain(" · ".join(str(row[column]) for column in source if row[column])))
+
+
+def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, str], *, source: list[str]) -> None:
+    for side, place in zip(sides, st.columns(2), strict=True):
+        with place:
+            st.markdown(f"**{plain(side[:1].upper() + side[1:])}**")
+            quotations(exhibit.table[exhibit.table[column] == side], source=source)
+
+
+def _edit(exhibit: Exhibit) -> None:
+    charts = session.study().settings.look.charts
+    edit = charts.get(exhibit.key, ChartEdit())
+
+    def field(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+        def apply(value: Any) -> None:
+            session.change("settings.look.charts", charts | {exhibit.key: replace(edit, **{name: value})})
+
+        session.bound(widget, label, f"{exhibit.key}-{name}", getattr(edit, name), apply, **options)
+
+    with st.popover("Title and size", type="tertiary", icon=":material/edit:"):
+        field(st.text_input, "Title", "title", placeholder=exhibit.title, max_chars=200)
+        least, most = CHART_WIDTHS
+        field(st.number_input, "Width in pixels", "width", min_value=least, max_value=most, step=20)
+        least, most = CHART_HEIGHTS
+        options = {
+            "min_value": least,
+            "max_value": most,
+            "step": 20,
+            "value": None,
+            "placeholder": "Automatic",
+        }
+        field(st.number_input, "Height in pixels", "height", **options)
