@@ -64,6 +64,9 @@ class Articles:
             words[chunk.strip(".,;:!?\"'“”«»„()[]¿¡").removesuffix("'s")] += count
         return words
 
+    def language_at(self, place: int) -> str:
+        return self.languages[stretch_of(self.starts, place)]
+
     def is_common(self, word: str) -> bool:
         """Whether a capitalised word is an ordinary one, which the corpus often has in lower case."""
         lower = word.lower()

@@ -7,7 +7,7 @@ from functools import cache
 import regex
 
 from polscale_core.names.articles import Articles
-from polscale_core.names.lexicon import Lexicon, lexicon
+from polscale_core.names.lexicon import Lexicon, key, lexicon
 
 Candidates = dict[str, list[int]]
 """The places where each folded string starts."""
@@ -29,7 +29,7 @@ def find_candidates(articles: Articles) -> Candidates:
         words = lexicon(language)
         for run in _capitalised(words).finditer(articles.folded, start, end):
             if (run[0], language) not in trimmed:
-                trimmed[run[0], language] = _names_in(run[0], words, articles)
+                trimmed[run[0], language] = _names_in(run[0], language, articles)
             for offset, name in trimmed[run[0], language]:
                 found[name].append(run.start() + offset)
     return {**found, **_chinese(articles, chinese)}
@@ -43,13 +43,14 @@ def _capitalised(words: Lexicon) -> regex.Pattern[str]:
     return regex.compile(rf"(?<![\w@#/-]){word}(?: (?:(?:{particles}) ){{0,2}}{word})*")
 
 
-def _names_in(run: str, words: Lexicon, articles: Articles) -> list[tuple[int, str]]:
+def _names_in(run: str, language: str, articles: Articles) -> list[tuple[int, str]]:
     """What is left of a run between its titles, with each piece's offset."""
+    words = lexicon(language)
     pieces: list[list[re.Match[str]]] = [[]]
     for word in re.finditer(r"\S+", run):
         lower = word[0].lower()
-        # A title at the end of a run may be a surname, as in "Jim Justice", but is more often an office.
-        if lower in words.titles and lower not in words.generations:
+        ends_name = word.end() == len(run) and (lower in words.also_surnames or lower in words.generations)
+        if lower in words.titles and not ends_name:
             pieces.append([])
         elif lower in words.peerages:
             pieces.append([word])
@@ -57,7 +58,7 @@ def _names_in(run: str, words: Lexicon, articles: Articles) -> list[tuple[int, s
             pieces[-1].append(word)
     names = []
     for piece in pieces:
-        while piece and _opens_no_name(piece[0][0], words, articles):
+        while piece and _opens_no_name([word[0] for word in piece], language, articles):
             del piece[0]
         while piece and (piece[-1][0].islower() or piece[-1][0].lower() in words.plain):
             del piece[-1]
@@ -66,18 +67,28 @@ def _names_in(run: str, words: Lexicon, articles: Articles) -> list[tuple[int, s
     return names
 
 
-def _opens_no_name(word: str, words: Lexicon, articles: Articles) -> bool:
+def _opens_no_name(piece: list[str], language: str, articles: Articles) -> bool:
     """A given name may be an ordinary word, like "Bill", so only the very commonest are ruled out."""
-    lower = word.lower()
+    word, lower, words = piece[0], piece[0].lower(), lexicon(language)
     if word.islower() or lower in words.plain:
         return True
-    if (
-        lower in words.particles
-        or lower in words.peerages
-        or any(lower in group.split("/") for group in words.nicknames.listed)
-    ):
+    if lower in words.peerages or any(lower in group.split("/") for group in words.nicknames.listed):
         return False
+    if lower in words.particles:  # "Von der Leyen" is a name; "Von Hans Meier" is a byline.
+        return lower in words.bylines and len(piece) > 2 and not piece[1].islower()
+    if len(piece) > 1 and not word.isupper() and lower in _stop_words(language):
+        return True
     return lower in words.determiners or articles.word_counts[lower] > 5 * articles.word_counts[word.title()]
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    from spacy.util import get_lang_class
+
+    try:
+        return frozenset(map(key, get_lang_class(language).Defaults.stop_words))
+    except ImportError:
+        return frozenset()
 
 
 def _chinese(articles: Articles, spans: list[tuple[int, int]]) -> Candidates:

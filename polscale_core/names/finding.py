@@ -53,12 +53,13 @@ def edited_people(found: Sequence[Person], edits: Sequence[NameEdit]) -> tuple[l
     claims |= {key(edit.name): number for number, edit in enumerate(edits)}
 
     taken: list[list[Person]] = [[] for _ in edits]
-    included, excluded = [], []
+    included: list[Person] = []
+    excluded: list[Person] = []
     for person in found:
         owner = next((claims[form] for form in map(key, person.spellings) if form in claims), None)
         if owner is None:
-            short = tuple(form for form in person.short_forms if key(form) not in claims)
-            included.append(Person(person.name, person.spellings, short))
+            unclaimed = tuple(form for form in person.short_forms if key(form) not in claims)
+            included.append(Person(person.name, person.spellings, unclaimed))
         else:
             taken[owner].append(person)
 

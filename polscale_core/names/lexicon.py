@@ -11,6 +11,7 @@ import numpy as np
 
 from polscale_core.places import ASSETS
 
+CAPITALISED_NOUNS = frozenset({"de", "lb"})
 _SAME = {"’": "'", "‘": "'", "ʼ": "'", "‑": "-", "‐": "-"}
 
 
@@ -94,6 +95,7 @@ class Lexicon:
     nicknames: Words
     endings: Words
     surnames: Words
+    also_surnames: Words
 
     def is_office(self, word: str) -> bool:
         return word in self.titles or word in self.peerages

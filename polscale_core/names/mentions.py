@@ -12,7 +12,7 @@ import numpy as np
 from ahocorasick_rs import AhoCorasick
 
 from polscale_core.names.articles import Articles, stretch_of
-from polscale_core.names.lexicon import Lexicon, fold, is_unspaced, key, lexicon
+from polscale_core.names.lexicon import CAPITALISED_NOUNS, Lexicon, fold, is_unspaced, key, lexicon
 from polscale_core.names.people import Person
 
 _NEARBY = 300  # Characters within which the person last named is the likeliest to be meant.
@@ -73,7 +73,8 @@ def find_mentions(articles: Articles, people: Sequence[Person], excluded: Sequen
     person_of, start, end = np.array(found, int).reshape(-1, 3).T
     counts = np.bincount(person_of, minlength=len(everyone))
     order = sorted(
-        np.flatnonzero(counts[: len(people)]), key=lambda number: (-counts[number], people[number].name)
+        np.flatnonzero(counts[: len(people)]).tolist(),
+        key=lambda number: (-counts[number], people[number].name),
     )
     rank = np.full(len(everyone), -1)
     rank[order] = np.arange(len(order))
@@ -183,7 +184,8 @@ class _Resolver:
 
     def _meant(self, hit: _Hit, last_named: dict[int, int], *, stranger: bool) -> int | None:
         titled = hit.before.lower().rstrip(".") in self._words(hit).titles
-        if not titled and 2 * self.things[hit.form] > self.uses[hit.form]:
+        speaks = self.articles.word_after(hit.end) in self._words(hit).speech
+        if not titled and not speaks and 2 * self.things[hit.form] > self.uses[hit.form]:
             return None
         if hit.form not in self.surnames and hit.before.lower() in self._words(hit).determiners:
             return None
@@ -237,7 +239,7 @@ class _Resolver:
             not self.articles.is_common(word)
             and not self._opens_sentence(hit.start - len(word) - 1)
             and not word.isupper()
-            and self.articles.languages[hit.article] != "de"
+            and self.articles.languages[hit.article] not in CAPITALISED_NOUNS
         )
 
     def _opens_sentence(self, place: int) -> bool:
@@ -257,4 +259,6 @@ class _Resolver:
             or hit.form.split()[-1] not in self.surnames
         ):
             return True
-        return self.articles.languages[hit.article] != "de" and not self.articles.is_common(after)
+        return self.articles.languages[hit.article] not in CAPITALISED_NOUNS and not self.articles.is_common(
+            after
+        )

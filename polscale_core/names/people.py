@@ -7,10 +7,11 @@ from rapidfuzz.distance import OSA
 
 from polscale_core.names.articles import Articles, stretch_of
 from polscale_core.names.candidates import Candidates
-from polscale_core.names.lexicon import Lexicon, is_han, key, lexicon
+from polscale_core.names.lexicon import CAPITALISED_NOUNS, Lexicon, is_han, key, lexicon
 from polscale_core.names.recognition import cues_of, recognise, spread
 
 _SHORTEST_MISSPELLED = 9
+_TWO_SURNAMES = frozenset({"es", "pt", "ca", "gl", "eu"})
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def find_people(articles: Articles, pipeline: str | None) -> tuple[Person, ...]:
     plain = {
         name: places for name, places in names.items() if not _is_padded(articles, name, names, given_names)
     }
-    whole = [name for name in plain if not _is_part(name, plain, seen_in, articles.lexicon)]
+    whole = [name for name in plain if not _is_part(name, plain, seen_in, given_names, articles)]
     groups: list[list[str]] = []
     bearers_in: dict[str, set[int]] = defaultdict(set)
     for name in sorted(whole, key=lambda name: (_is_peer(name, articles.lexicon), -len(names[name]), name)):
@@ -37,7 +38,7 @@ def find_people(articles: Articles, pipeline: str | None) -> tuple[Person, ...]:
             bearers_in[form] |= seen_in[name]
         for group in groups:
             rare = 3 * len(names[name]) <= len(names[group[0]])
-            if _belongs(name, group, articles.lexicon, given_names, seen_in, rare=rare):
+            if _belongs(name, group, articles, given_names, seen_in, rare=rare):
                 group.append(name)
                 break
         else:
@@ -48,6 +49,7 @@ def find_people(articles: Articles, pipeline: str | None) -> tuple[Person, ...]:
         group.sort(key=lambda name: -len(names[name]))
         uses = sum(len(names[name]) for name in group)
         named_in = set().union(*(seen_in[name] for name in group))
+        spellings = tuple(_written(articles, name, names[name]) for name in group)
         short = []
         for form in dict.fromkeys(form for name in group for form in short_forms(name) if form not in group):
             if is_han(form[0]):
@@ -55,13 +57,16 @@ def find_people(articles: Articles, pipeline: str | None) -> tuple[Person, ...]:
                     short.append(_written(articles, form, [place]))
             elif places := candidates.get(form):
                 spelling = _written(articles, form, places)
+                given = group[0].startswith(f"{form} ")
                 if form in names or (
-                    len(places) <= 30 * uses and _means_bearers(articles, form, places, bearers_in[form])
+                    len(places) <= 30 * uses
+                    and _means_bearers(articles, form, places, bearers_in[form], given=given)
                 ):
                     short.append(spelling)
                 else:
                     short += [f"{title} {spelling}" for title in _titles(articles, places, named_in)]
-        spellings = tuple(_written(articles, name, names[name]) for name in group)
+            elif group[0].endswith(f" {form}") and (" " not in form or form[0].islower()):
+                short.append(spellings[0][-len(form) :])
         people.append(Person(spellings[0], spellings, tuple(short)))
     return tuple(people)
 
@@ -69,11 +74,13 @@ def find_people(articles: Articles, pipeline: str | None) -> tuple[Person, ...]:
 def _written(articles: Articles, form: str, places: list[int]) -> str:
     """How the articles usually spell a folded form."""
     uses = Counter(articles.passage(place, place + len(form)) for place in spread(places, 25))
-    return uses.most_common(1)[0][0]
+    return max(uses, key=lambda spelling: (uses[spelling], not spelling.isascii()))
 
 
-def _means_bearers(articles: Articles, form: str, places: list[int], named_in: set[int]) -> bool:
-    """Whether a word stands for the people who bear it. "May" is mostly a month, and counts only with a title."""
+def _means_bearers(
+    articles: Articles, form: str, places: list[int], named_in: set[int], *, given: bool
+) -> bool:
+    """Whether a word stands for its bearers. "May" is mostly a month, and counts only with a title."""
     owners = stretch_of(articles.starts, places).tolist()
     share = max(
         sum(owner in named_in for owner in owners) / len(owners),
@@ -81,7 +88,7 @@ def _means_bearers(articles: Articles, form: str, places: list[int], named_in: s
     )
     cues = cues_of(articles, form, places)
     doubtful = articles.is_common(form) or cues["determiner"] + cues["placing"] + cues["label"] > 0.25
-    return share >= (0.6 if doubtful else 0.25)
+    return share >= (0.6 if doubtful and not given else 0.25)
 
 
 def _titles(articles: Articles, places: list[int], named_in: set[int]) -> list[str]:
@@ -95,6 +102,16 @@ def _titles(articles: Articles, places: list[int], named_in: set[int]) -> list[s
 def _is_padded(articles: Articles, name: str, names: Candidates, given_names: Counter[str]) -> bool:
     """Whether a rare string is a more usual name with other words stuck to it."""
     words, count = name.split(), len(names[name])
+    if len(words) > 1 and articles.language_at(names[name][0]) in CAPITALISED_NOUNS:
+        # "Merkels Rede", "Olaf Scholz Steuern": a noun follows a name.
+        stems = {words[0], words[0].removesuffix("s")}
+        usual_names = (other for other in names if " " in other and len(names[other]) >= count)
+        if any(
+            name.startswith(f"{other} ")
+            or (count <= 2 and given_names[words[0].lower()] <= 1 and other.split()[-1] in stems)
+            for other in usual_names
+        ):
+            return True
     if len(words) == 2 and count <= 2 and given_names[words[0].lower()] <= 1 and articles.is_common(words[0]):
         return (
             sum(len(places) for other, places in names.items() if other.endswith(f" {words[1]}")) > 4 * count
@@ -112,7 +129,7 @@ def _is_padded(articles: Articles, name: str, names: Candidates, given_names: Co
 
 
 def short_forms(name: str) -> list[str]:
-    """The ways to shorten a name: any run of its words, an initial and a surname, or a surname and a title."""
+    """Any run of a name's words, an initial and a surname, or a Chinese surname and a title."""
     if is_han(name[0]):
         return [name[0] + title for title in sorted(lexicon("zh").titles.listed) if len(name) <= 3]
     words, lists = name.split(), lexicon()
@@ -137,8 +154,11 @@ def _is_peer(name: str, words: Lexicon) -> bool:
     return name.split()[0].lower() in words.peerages
 
 
-def _is_part(name: str, names: Candidates, seen_in: dict[str, set[int]], words: Lexicon) -> bool:
+def _is_part(
+    name: str, names: Candidates, seen_in: dict[str, set[int]], given_names: Counter[str], articles: Articles
+) -> bool:
     """Whether a name is only a short form of others, like "Blair" or "Duncan Smith"."""
+    words = articles.lexicon
     if is_han(name[0]):
         longer = (other for other in names if name in other and other != name)
         return name[1:] in lexicon("zh").titles or any(
@@ -149,21 +169,31 @@ def _is_part(name: str, names: Candidates, seen_in: dict[str, set[int]], words: 
     longer_names = [other for other in names if last in other and set(stems) & set(short_forms(other))]
     if " " not in name or name[1] == ".":
         return bool(longer_names) or any(stem in names for stem in stems[1:])
-    with_longer = set().union(*(seen_in[other] for other in longer_names if other.endswith(name)))
+    longer_names = [other for other in longer_names if other.lower().endswith(name.lower())]
+    first = name.split()[0].lower()
+    is_given = given_names[first] > 1 and first not in words.particles
+    likely = (
+        len(names[name]) <= 2
+        or first in words.particles
+        or articles.language_at(names[name][0]) in _TWO_SURNAMES
+    )
+    if likely and not is_given and any(3 * len(names[other]) >= len(names[name]) for other in longer_names):
+        return True
+    with_longer = set().union(*(seen_in[other] for other in longer_names))
     return 3 * len(seen_in[name] & with_longer) >= len(seen_in[name])
 
 
 def _belongs(
     name: str,
     group: list[str],
-    words: Lexicon,
+    articles: Articles,
     given_names: Counter[str],
     seen_in: dict[str, set[int]],
     *,
     rare: bool,
 ) -> bool:
     """Whether `name` is another way to write the person whose names are in `group`."""
-    usual = group[0]
+    usual, words = group[0], articles.lexicon
     if is_han(name[0]) or " " not in name:
         return False
     if rare and len(name) >= _SHORTEST_MISSPELLED and OSA.distance(name, usual, score_cutoff=1) <= 1:
@@ -176,15 +206,13 @@ def _belongs(
     if name.split()[1] not in usual and usual.rpartition(" ")[2] not in name:
         return False
     return all(
-        _compatible(name, other, words, given_names)
-        or len(other) == len(usual) != len(name)
-        and other != usual
-        for other in group
+        _compatible(name, other, articles, given_names) or OSA.distance(other, usual) == 1 for other in group
     )
 
 
-def _compatible(one: str, other: str, words: Lexicon, given_names: Counter[str]) -> bool:
+def _compatible(one: str, other: str, articles: Articles, given_names: Counter[str]) -> bool:
     """Whether one name is the other with a nickname, a middle name, a second surname or a case ending."""
+    words = articles.lexicon
     short, long = sorted((key(one).replace(".", " ").split(), key(other).replace(".", " ").split()), key=len)
     if len(short) < 2 or (short[-1] in words.generations) != (long[-1] in words.generations):
         return False
@@ -197,7 +225,8 @@ def _compatible(one: str, other: str, words: Lexicon, given_names: Counter[str])
         short[-1] = long[-1]
     if short[-1] != long[-1]:
         # "Pedro Sánchez" is "Pedro Sánchez Castejón", but "Juan Carlos" is not "Juan Carlos Monedero".
-        return short[1:] == long[1 : len(short)] and not given_names[short[-1]]
+        uses = [articles.word_counts[name[-1].title()] for name in (short, long)]
+        return short[1:] == long[1 : len(short)] and not given_names[short[-1]] and uses[0] > uses[1]
     middle = iter(long[1:-1])
     if len(short) > 2 and len(short) != len(long) and all(len(word) == 1 for word in long[1:-1]):
         return False

@@ -23,6 +23,7 @@ PROMINENCE = 0.25
 # About the least spread that each kind of evidence has in a real corpus.
 _CORRELATION_SPREAD, _LINK_SPREAD, _LABEL_SPREAD = 0.02, 0.04, 0.1
 _MEMBER = 3.0
+_LEAST_Z_SCORE, _LEAST_ASSOCIATION = 2, 0.02
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Cast:
             affinities, weight = self._combined(correlations, blocks, settings, weights)
         matrices = [affinity * np.outer(weight, weight).astype(affinity.dtype) for affinity in affinities]
         loadings, *samples = self._loadings(matrices, weight, settings)
-        loadings = ratio(loadings[0], np.linalg.norm(loadings)).round(10) + 0.0
+        loadings = ratio(loadings[0], np.linalg.norm(loadings, axis=1)).round(10) + 0.0
         drawn = samples[0] if samples else np.empty((0, self.people))
         return Placement(blocks, kept, correlations[0][0], affinities[0][0], loadings, drawn)
 
@@ -157,12 +158,13 @@ class Cast:
             )
         if not members.any() and not closeness.any():
             raise PolScaleError(
-                "None of the camp words stands near a person's name. Use words or names as the articles spell them."
+                "No camp word stands near a person's name. Use words or names as the articles spell them."
             )
         return Hints(closeness, members, tuple(unused))
 
     @cached_property
     def has_groups(self) -> bool:
+        """Whether people keep company in a way that shuffling their mentions would not give."""
         chosen = np.flatnonzero(self.mentions.person < self.people)
         one, other = chosen[:-1], chosen[1:]
         follows = (self.wording.article[one] == self.wording.article[other]) & (
@@ -170,9 +172,11 @@ class Cast:
         )
         linked, kinds = self.wording.links
         attack = np.isin(one, linked[kinds == OPPOSED]) & (other == one + 1)
-        return sides.has_groups(
-            *(self._pairs(one[which], other[which]) for which in (follows & ~attack, follows & attack))
+        ties, attacks = (
+            self._pairs(one[which], other[which]) for which in (follows & ~attack, follows & attack)
         )
+        z_score, size = sides.association(ties, attacks)
+        return z_score > _LEAST_Z_SCORE and size > _LEAST_ASSOCIATION
 
     @cached_property
     def links(self) -> list[np.ndarray]:

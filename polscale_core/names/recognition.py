@@ -48,7 +48,7 @@ def recognise(articles: Articles, pipeline: str | None) -> tuple[Candidates, Can
     votes, volunteered = _ask_model(articles, {name: candidates[name] for name in chosen}, pipeline)
     names: Candidates = defaultdict(list)
     scores = {name: _personhood(articles, name, candidates, votes[name]) for name in chosen}
-    given = {name.split()[0] for name in chosen if " " in name and scores[name] >= 1}
+    given = {name.split()[0] for name in chosen if name.count(" ") == 1 and scores[name] >= 1}
     accepted = {
         name for name in chosen if scores[name] >= (0.2 if " " in name and name.split()[0] in given else 0.5)
     }
@@ -76,7 +76,8 @@ def _worth_reading(articles: Articles, candidates: Candidates) -> list[str]:
 
     def plausible(name: str) -> bool:
         words = name.split()
-        if name.isupper() or any(word.lower() in articles.lexicon.things for word in words[1:]):
+        things = [word for word in map(str.lower, words[1:]) if word in articles.lexicon.things]
+        if name.isupper() or not all(word in articles.lexicon.also_surnames for word in things):
             return False
         if len(words) == 1 and not is_han(name[0]) and articles.is_common(name):
             return False
@@ -121,7 +122,7 @@ def _ask_model(
     jobs: dict[str, list[tuple[int, int, int, str]]] = defaultdict(list)
     for rank, (name, places) in enumerate(candidates.items()):
         for place in spread(places, USES_OF_FREQUENT if rank < FREQUENT else USES_READ):
-            language = articles.languages[stretch_of(articles.starts, place)]
+            language = articles.language_at(place)
             jobs[pipeline or default_pipeline(language)].append(
                 (*_around(articles, place, name), place, name)
             )
@@ -163,14 +164,18 @@ def _ask_model(
 
 def _stands_alone(articles: Articles, name: str, times_found: int, candidates: Candidates) -> bool:
     """Whether the model found a name often enough, and it is not a candidate cut short or run on."""
-    if times_found < 2 or not name.replace(" ", "").replace("·", "").isalpha():
+    share_read = min(SENTENCES_READ / len(articles.sentences), 1)
+    once_is_enough = share_read == 1 and len(name) > 2
+    if (times_found < 2 and not once_is_enough) or not name.replace(" ", "").replace("·", "").isalpha():
         return False
     if name[-1] in articles.lexicon.things or any(
         name in other or other in name for other in candidates if len(other) > 2
     ):
         return False
-    share_read = min(SENTENCES_READ / len(articles.sentences), 1)
-    return times_found >= share_read * articles.folded.count(name) / 2
+    uses = [found.start() for found in re.finditer(re.escape(name), articles.folded)]
+    if is_han(name[0]) and len(name) == 2 and not cues_of(articles, name, uses)["speech"]:
+        return False
+    return times_found >= share_read * len(uses) / 2
 
 
 def _around(articles: Articles, place: int, name: str) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from polscale_core.names.correlation import ratio
 
 SPREAD = 0.8
 _BASIS = 24
+_STRONGEST = 2  # Standard deviations, so that one inseparable pair cannot become the axis.
 
 
 def standardised(matrix: np.ndarray, least_spread: float) -> np.ndarray:
@@ -24,7 +25,7 @@ def standardised(matrix: np.ndarray, least_spread: float) -> np.ndarray:
         matrix *= apart
     spread = np.sqrt(np.einsum("sij,sij->s", matrix, matrix)) / people
     matrix /= np.maximum(spread, least_spread)[:, None, None]
-    return matrix
+    return np.clip(matrix, -_STRONGEST, _STRONGEST, out=matrix)
 
 
 def link_balance(joined: np.ndarray, opposed: np.ndarray, unmarked: np.ndarray) -> np.ndarray:
@@ -69,24 +70,24 @@ def spread_seeds(matrix: np.ndarray, largest: np.ndarray, seeds: np.ndarray) -> 
     return np.linalg.solve(system, seeds[:, :, None])[:, :, 0]
 
 
-def has_groups(ties: np.ndarray, attacks: np.ndarray) -> bool:
-    """Whether a division of the people that is found in half of the articles shows in the other half too.
+def association(ties: np.ndarray, attacks: np.ndarray) -> tuple[float, float]:
+    """How far different articles agree on who is named next to whom: a z-score, and a φ² for the size.
 
-    The arrays count, for each group of articles, how often two people are named one after the other.
+    The arrays count, for each group of articles, how often two people are named one after the other. Only
+    products of different groups enter, so one article that repeats a pair shows nothing.
     """
     excess = _excess(ties) - _excess(attacks)
-    scale = ratio(np.array(1.0), np.sqrt((ties + attacks).sum(axis=(0, 2))))
-    half = np.arange(len(excess)) % 2
-    gains = np.zeros(len(excess))
-    for held_out in (0, 1):
-        sides = np.sign(eigenvectors(excess[half != held_out].sum(axis=0) * np.outer(scale, scale))[:, 0])
-        gains[half == held_out] = excess[half == held_out] @ sides @ sides
-    significant = gains.mean() > 3.5 * gains.std(ddof=1) / np.sqrt(len(gains))
-    return bool(significant and gains.sum() > 0.03 * (ties + attacks).sum())
+    counts = ties + attacks
+    expected = (counts - _excess(counts)).sum(axis=0)
+    residuals = ratio(excess, np.sqrt(expected + 1)).reshape(len(excess), -1)
+    agreement = residuals @ residuals.T
+    np.fill_diagonal(agreement, 0)
+    total = agreement.sum()
+    return float(ratio(total, np.sqrt(2 * np.sum(agreement**2)))), float(ratio(total, counts.sum()))
 
 
 def _excess(counts: np.ndarray) -> np.ndarray:
-    """Counts less those expected if people followed one another at random, in proportion to their mentions."""
+    """Counts less those expected if people followed one another at random."""
     degrees = counts.sum(axis=(0, 2))
     rates = np.sqrt(degrees)
     for _ in range(50):

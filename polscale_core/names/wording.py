@@ -47,7 +47,7 @@ class Wording:
 
     @cached_property
     def label_spans(self) -> np.ndarray:
-        """Where the description of each mention starts and ends: "Tory leader X", "X, the shadow minister"."""
+        """The start and end of each mention with its description: "Tory leader X", "X, the minister"."""
         text, spans = self.articles.folded, []
         columns = (self.article, self._room[0], self.mentions.start, self.mentions.end, self._room[1])
         for article, low, start, end, high in zip(*(column.tolist() for column in columns), strict=True):
@@ -70,7 +70,8 @@ class Wording:
         is_label = lru_cache(maxsize=None)(lambda word: word.lower() not in names and self._is_proper(word))
         first, last = self.label_spans
         for mention in np.flatnonzero((first < mentions.start) | (last > mentions.end)).tolist():
-            around = f"{text[first[mention] : mentions.start[mention]]} {text[mentions.end[mention] : last[mention]]}"
+            start, end = mentions.start[mention], mentions.end[mention]
+            around = f"{text[first[mention] : start]} {text[end : last[mention]]}"
             for word in filter(is_label, words_of(around)):
                 number = numbers.setdefault(word.lower(), len(numbers))
                 found.setdefault((mentions.person[mention], self.article[mention], number), mention)
