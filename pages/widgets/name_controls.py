@@ -88,7 +88,7 @@ def suggestions(split: NameSplit) -> None:
         session.change(f"{NAMES}.camps", tuple(map(Camp, titles, map(tuple, lists))) if all(lists) else ())
 
     for number, place in enumerate(st.columns(2)):
-        options = {"options": words, "selection_mode": "multi", "format_func": feedback.plain}
+        options = {"options": words, "selection_mode": "multi", "wrap": True, "format_func": feedback.plain}
         chosen = [word for word in held[number] if word in words]
         label = f"Or click words for the {('first', 'second')[number]} camp"
         session.bound(place.pills, label, f"suggested-{number}", chosen, partial(apply, number), **options)

@@ -10,26 +10,24 @@ from polscale_core.errors import PolScaleError
 from polscale_core.places import ASSETS
 
 PAGES = {
-    "home": ("Home", "home"),
-    "texts": ("Texts", "description"),
-    "scale": ("Party scale", "linear_scale"),
-    "camps": ("Name camps", "groups"),
-    "check": ("Validation", "fact_check"),
-    "save": ("Save and export", "download"),
+    "home": "Home",
+    "texts": "Texts",
+    "scale": "Party scale",
+    "camps": "Name camps",
+    "check": "Validation",
+    "save": "Save and export",
 }
 
 
 def page(name: str) -> st.Page:
-    title, icon = PAGES[name]
-    return st.Page(
-        partial(_show, name), title=title, icon=f":material/{icon}:", url_path=name, default=name == "home"
-    )
+    return st.Page(partial(_show, name), title=PAGES[name], url_path=name, default=name == "home")
 
 
 def route() -> None:
     """Each page file calls this too: on a fresh server, Streamlit runs a deep link's file instead of app.py."""
-    st.set_page_config(page_title="PolScale", page_icon=":material/linear_scale:", layout="wide")
     current = st.navigation([page(name) for name in PAGES], position="top")
+    # A Material icon, here or on a page, would be fetched from an outside host for the browser's tab.
+    st.set_page_config(page_title=f"{current.title} · PolScale", page_icon=ASSETS / "icon.svg", layout="wide")
     st.html(ASSETS / "dashboard.css")
     script = (ASSETS / "dashboard.js").read_text(encoding="utf-8") + session.cookie_script()
     st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import partial
@@ -18,6 +18,7 @@ from polscale_core.readers import ReadOptions, Upload, read
 from polscale_core.study.model import Collection, Study
 
 OUTPUTS = ("out", "report", "tables", "evidence", "graph", "save")
+SIDE_INPUTS = ("metadata", "dimension", "reference", "vectors", "dictionary", "gold", "names")
 NAMED_SKIPS = 3
 
 
@@ -55,11 +56,15 @@ def load_study(arguments: argparse.Namespace, field: str) -> Study:
             raise PolScaleError("A study holds its texts already. Give it alone, with no reading options.")
         return saved_study(arguments.inputs[0])
     options = ReadOptions(**choices)
-    found = read(arguments.inputs, options, metadata=arguments.metadata, articles=field == "news")
+    # An earlier run's output, or the known positions, may lie in the folder of texts.
+    others = _paths(arguments, [*OUTPUTS, *SIDE_INPUTS])
+    found = read(
+        arguments.inputs, options, metadata=arguments.metadata, articles=field == "news", ignore=others
+    )
     collection = Collection(options=options, found=found)
     if arguments.save:
         metadata = arguments.metadata and upload(arguments.metadata)
-        collection = Collection(tuple(_uploads(arguments.inputs)), metadata, options, found)
+        collection = Collection(tuple(_uploads(arguments.inputs, others)), metadata, options, found)
     return Study(news=collection) if field == "news" else Study(parties=collection)
 
 
@@ -69,23 +74,30 @@ def saved_study(path: Path) -> Study:
     return open_study(path).read()
 
 
-def _uploads(inputs: list[Path]) -> Iterator[Upload]:
+def _uploads(inputs: list[Path], others: set[Path]) -> Iterator[Upload]:
     for path in inputs:
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             inside = file.relative_to(path)
-            if file.is_file() and not any(step.startswith(".") for step in inside.parts):
+            if (
+                file.is_file()
+                and file.resolve() not in others
+                and not any(step.startswith(".") for step in inside.parts)
+            ):
                 yield Upload(inside.as_posix() if path.is_dir() else file.name, file.read_bytes())
+
+
+def _paths(arguments: argparse.Namespace, options: Iterable[str]) -> set[Path]:
+    values = [getattr(arguments, name, None) or [] for name in options]
+    return {
+        Path(each).resolve() for value in values for each in (value if isinstance(value, list) else [value])
+    }
 
 
 def check_outputs(arguments: argparse.Namespace) -> None:
     """Fail before the long work, and never write over an input."""
-    options = {name: value for name, value in vars(arguments).items() if value}
-    values = (
-        value if isinstance(value, list) else [value] for n, value in options.items() if n not in OUTPUTS
-    )
-    inputs = {Path(each).resolve() for group in values for each in group if isinstance(each, str | Path)}
+    inputs = _paths(arguments, ["inputs", "study", *SIDE_INPUTS])
     for name in OUTPUTS:
-        if path := options.get(name):
+        if path := getattr(arguments, name, None):
             updates_study = name == "save" and path.suffix == ".polscale"
             if path.resolve() in inputs and path.exists() and not updates_study:
                 raise PolScaleError(f"{path} is one of the inputs. Choose another name for the output.")

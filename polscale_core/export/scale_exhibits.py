@@ -146,7 +146,7 @@ def timeline(scale: Scale) -> pd.DataFrame:
     # Parties in different countries often share their initials.
     place = table.get("country", blank)
     series = series.mask(place.groupby(series).transform("nunique") > 1, series + " (" + place + ")")
-    dated = table.assign(series=series, year=(days.dt.year + (days.dt.dayofyear - 1) / 366).fillna(year))
+    dated = table.assign(series=series, year=(days.dt.year + (days.dt.day_of_year - 1) / 366).fillna(year))
     dated = dated.dropna(subset="year")
     return dated[dated.groupby("series")["year"].transform("nunique") > 1]
 

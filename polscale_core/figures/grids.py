@@ -53,7 +53,7 @@ def heat_map(matrix: pd.DataFrame, canvas: Canvas, *, meaning: str) -> go.Figure
 def share_grid(shares: pd.DataFrame, canvas: Canvas, *, titles: tuple[str, str], meaning: str) -> go.Figure:
     """Shares from one half to one, printed in their cells. An empty cell has no result."""
     trace = {"type": "heatmap", "z": shares.to_numpy(float), "x": shares.columns, "y": shares.index}
-    trace |= {"colorscale": [[0, "#FFFFFF"], [1, "#0072B2"]], "zmin": 0.5, "zmax": 1, "xgap": 2, "ygap": 2}
+    trace |= {"colorscale": [[0, "#FFFFFF"], [1, "#56B4E9"]], "zmin": 0.5, "zmax": 1, "xgap": 2, "ygap": 2}
     trace |= {"text": shares.map(lambda share: "" if pd.isna(share) else f"{share:.0%}").to_numpy()}
     trace |= {
         "texttemplate": "%{text}",

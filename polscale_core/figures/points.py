@@ -41,10 +41,12 @@ def labelled_points(
     titles: tuple[str, str] | None,
     behind: list[dict[str, Any]] | None = None,
     marker: dict[str, Any] | None = None,
+    label_room: float = 0,
 ) -> go.Figure:
     """`table` has `x`, `y`, `label` and `group`, and may have `x_margin`, `y_margin`, `hollow` and `hover`.
 
-    Earlier rows get their labels first. With no `titles` the axes are hidden.
+    Earlier rows get their labels first. With no `titles` the axes are hidden. `label_room` pixels stay free
+    on the right.
     """
     right, legend_height = legend_room(table["group"])
     right = 130 if marker and "colorbar" in marker else right
@@ -52,6 +54,7 @@ def labelled_points(
     height = max(canvas.height or (580 if len(table) <= 30 else 800), canvas.top + bottom + legend_height)
     size = np.array([canvas.width - left - right, height - canvas.top - bottom])
     ranges = np.array([_range(table, "x", 0.12), _range(table, "y", 0.05)])
+    ranges[0, 1] += np.ptp(ranges[0]) * label_room / max(size[0] - label_room, size[0] / 2)
     pixels = (table[["x", "y"]].to_numpy(float) - ranges[:, 0]) / np.ptp(ranges, axis=1) * size
     text, sides = place_labels(list(table["label"]), pixels, size)
     table = table.assign(text=text, side=sides)
@@ -66,7 +69,7 @@ def labelled_points(
         trace |= {"hovertext": part.get("hover", part["label"]).map(plain), "hoverinfo": "text"}
         for axis in "xy":
             if f"{axis}_margin" in part:
-                colour = _translucent(mark["color"])
+                colour = _translucent(mark["color"], 0.6 if len(table) <= 30 else 0.3)
                 trace[f"error_{axis}"] = {
                     "array": part[f"{axis}_margin"],
                     "color": colour,
@@ -104,7 +107,10 @@ def lines_over_time(table: pd.DataFrame, canvas: Canvas, *, y_title: str) -> go.
     marks = group_marks(table["group"], canvas.colours)
     joins = [line(p["x"], p["y"], marks[p["group"].iloc[0]]["color"]) for _, p in table.groupby("series")]
     named = table.assign(label=table["series"].mask(table["series"].duplicated(), ""), hover=table["label"])
-    figure = labelled_points(named, canvas, titles=("", y_title), behind=joins)
+    room = min(max(map(text_width, table["series"])), LABEL_WIDTH) - 20
+    figure = labelled_points(named, canvas, titles=("", y_title), behind=joins, label_room=room).update_xaxes(
+        showgrid=False
+    )
     first, last = table["x"].min(), table["x"].max()
     if (table["x"] % 1 == 0).all():
         return figure.update_xaxes(
@@ -152,5 +158,5 @@ def _range(table: pd.DataFrame, axis: str, padding: float) -> tuple[float, float
     )
 
 
-def _translucent(colour: str) -> str:
-    return "rgba({}, {}, {}, 0.3)".format(*bytes.fromhex(colour[1:]))
+def _translucent(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)

@@ -1,6 +1,6 @@
 """The one way in, for the dashboard, the command line and notebooks."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,16 +66,22 @@ class Preview:
 
 
 def read(
-    inputs: Inputs, options: ReadOptions = _DEFAULTS, *, metadata: File | None = None, articles: bool = False
+    inputs: Inputs,
+    options: ReadOptions = _DEFAULTS,
+    *,
+    metadata: File | None = None,
+    articles: bool = False,
+    ignore: Collection[File] = (),
 ) -> Corpus:
     """Read files, folders, archives, a data frame or a mapping from labels to texts.
 
-    `metadata` is a table with a row for each file. With `articles`, rows are pooled only on request, and a
+    `metadata` is a table with a row for each file, and `ignore` lists files in the folders that are not texts.
+    With `articles`, rows are pooled only on request, and a
     headline becomes the first paragraph. Bad files and rows become the corpus's notices; PolScaleError is
     raised only for options that do not fit the files, and for limits.
     """
     reader = _Reader(options, articles=articles)
-    records, notices = reader.records(inputs, metadata), reader.notices
+    records, notices = reader.records(inputs, metadata, ignore), reader.notices
     reader.check_choices()
     texts = []
     if len(records):
@@ -122,7 +128,7 @@ class _Reader:
         self._lone_records: dict[str, list[tuple[Source, dict[str, str]]]] = {}
         self._frames: list[pd.DataFrame] = []
 
-    def records(self, inputs: Inputs, metadata: File | None) -> pd.DataFrame:
+    def records(self, inputs: Inputs, metadata: File | None, ignore: Collection[File] = ()) -> pd.DataFrame:
         facts = None if metadata is None else read_table(metadata)
         if isinstance(inputs, pd.DataFrame):
             with skipping("table", self.notices):
@@ -133,7 +139,10 @@ class _Reader:
                 with skipping(name, self.notices):
                     self._add_document(name, name, Document(text if isinstance(text, str) else ""))
         else:
-            self._add_files([inputs] if isinstance(inputs, str | Path | Upload) else inputs, metadata)
+            self._add_files(
+                [inputs] if isinstance(inputs, str | Path | Upload) else inputs,
+                [*ignore, metadata] if metadata else ignore,
+            )
 
         records = combined([*self._frames, pd.DataFrame(self._documents)])
         self._frames.clear()
@@ -164,9 +173,9 @@ class _Reader:
                     message = f'It has no column "{name}", so "{table.roles[role]}" is its {role}.'
                     self.notices.append(Notice(table.name, message))
 
-    def _add_files(self, files: Iterable[File], metadata: File | None) -> None:
+    def _add_files(self, files: Iterable[File], ignore: Collection[File]) -> None:
         with ExitStack() as stack:
-            sources = find_sources(files, stack, self.notices, ignore=metadata)
+            sources = find_sources(files, stack, self.notices, ignore=ignore)
             step = Step("Reading files", sum(source.size for source in sources))
             parliament = Parliament([source for source in sources if source.suffix == ".xml"], self.notices)
             for source in sources:

@@ -8,7 +8,7 @@ import os
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -117,15 +117,14 @@ def parsing(kind: str) -> Iterator[None]:
 
 
 def find_sources(
-    files: Iterable[File], stack: ExitStack, notices: list[Notice], *, ignore: File | None = None
+    files: Iterable[File], stack: ExitStack, notices: list[Notice], *, ignore: Collection[File] = ()
 ) -> list[Source]:
     """Every file, in an order that does not depend on that of `files`. Archives stay open on `stack`."""
     finder = _Finder(stack, notices)
-    if isinstance(ignore, str | Path):
-        finder.visited.add(os.path.realpath(ignore))
+    finder.visited.update(os.path.realpath(file) for file in ignore if not isinstance(file, Upload))
     for file in files:
         if isinstance(file, Upload):
-            if file != ignore:
+            if file not in ignore:
                 finder.add(Source.of(file))
         else:
             finder.add_path(Path(file), "")

@@ -100,8 +100,15 @@ def _read(file: Path) -> tuple[list[str], np.ndarray]:
         if header and int(header[1]) * int(header[2]) > 100 * file.stat().st_size:
             raise ValueError("The header promises more than the file can hold.")
         binary = bool(header) and not re.match(rb"[^\n]*\n\S+(?: [-+.\deE]+)+ ?\r?(?:\n|$)", start)
+        with open_compressed(path, "rb") as lines:  # gensim would take a blank last line for a word.
+            limit = None if header else sum(not line.isspace() for line in lines)
         model = KeyedVectors.load_word2vec_format(
-            path, binary=binary, no_header=not header, encoding="utf-8-sig", unicode_errors="replace"
+            path,
+            limit=limit,
+            binary=binary,
+            no_header=not header,
+            encoding="utf-8-sig",
+            unicode_errors="replace",
         )
     size = len(model.key_to_index)  # Repeated words leave empty places at the end.
     return model.index_to_key[:size], model.vectors[:size]

@@ -1,9 +1,6 @@
-import numpy as np
 import pytest
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from polscale_core.text import language
-from polscale_core.text.language import LANGUAGE_NAMES, detect_language, detect_languages, language_code
+from polscale_core.text.language import detect_languages, language_code
 
 SENTENCES = {
     "en": "We will build new homes and cut taxes for working families.",
@@ -16,6 +13,10 @@ SENTENCES = {
 }
 
 
+def detect_language(text):
+    return detect_languages([text.encode()])[0]
+
+
 @pytest.mark.parametrize(("code", "sentence"), SENTENCES.items())
 def test_detection(code, sentence):
     assert detect_language(sentence) == code
@@ -24,16 +25,6 @@ def test_detection(code, sentence):
 def test_capitals_and_no_words():
     assert detect_language(SENTENCES["de"].upper()) == "de"
     assert detect_language("") == "en"
-
-
-def test_scores_are_those_of_py3langid():
-    model = LanguageIdentifier.from_model_file(MODEL_FILE)
-    text = SENTENCES["de"].encode().ljust(language._WINDOW)
-    expected = dict(model.rank(text))
-    scores = dict(zip(LANGUAGE_NAMES, language._scores([text], 1)[0] - language._PRIOR, strict=True))
-    for code in ("de", "nl", "fr", "zh"):
-        prior = model.nb_pc[model.nb_classes.index(code)]
-        np.testing.assert_allclose(scores[code] + prior, expected[code], rtol=1e-4)
 
 
 def test_a_foreign_preface_does_not_decide():

@@ -1,0 +1,286 @@
+import io
+import zipfile
+from pathlib import Path
+
+import networkx
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.browser import POLSCALE, chart, choose, click, dashboard, settle, upload
+from pages.widgets import session
+from polscale_core import NameSettings, ScaleSettings, open_study, read, scale_texts, split_names
+from polscale_core.places import ASSETS
+
+NEWS = ASSETS / "examples" / "election-news.jsonl"
+STUDY = Path(__file__).parents[1] / "fixtures" / "study-v1.polscale"
+expect.set_options(timeout=60_000)
+
+
+def download(page, label, exhibit=None):
+    settle(page)
+    place = page.locator(f".st-key-exhibit-{exhibit}") if exhibit else page
+    with page.expect_download() as started:
+        place.get_by_text(label, exact=True).filter(visible=True).first.click()
+    return Path(started.value.path()).read_bytes()
+
+
+def table(page, exhibit):
+    return pd.read_csv(io.BytesIO(download(page, "CSV", exhibit)))
+
+
+def nudge(page, slider, key="ArrowLeft"):
+    page.get_by_role("slider", name=slider).press(key)
+    page.wait_for_timeout(400)
+    settle(page)
+
+
+def text_file(name, content):
+    return {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+
+
+def test_upload_scale_and_export(visit, address, manifesto_folder):
+    page = visit(address)
+    upload(page, "Upload manifestos", sorted(manifesto_folder.iterdir()))
+    click(page, "Analyse these 15 texts")
+    click(page, "Let the texts decide")
+    click(page, "Word by word")
+    expected = scale_texts(read(manifesto_folder), ScaleSettings(dimension="auto", measure="alignment")).table
+    np.testing.assert_allclose(table(page, "scale")["position"], expected["position"], atol=1e-5)
+
+    shown = chart(page, "scale").bounding_box()
+    assert Image.open(io.BytesIO(download(page, "PNG", "scale"))).size == (
+        3 * shown["width"],
+        3 * shown["height"],
+    )
+    assert "Élan Républicain 2024" in download(page, "SVG", "scale").decode()
+    assert b'"showSendToCloud": false' in download(page, "HTML", "scale")
+
+    click(page, "Similarity graph")
+    edges = len(table(page, "graph"))
+    nudge(page, "Links for each text", "ArrowRight")
+    assert len(networkx.read_graphml(io.BytesIO(download(page, "GraphML"))).edges) > edges
+
+    click(page, "Home")
+    click(page, "Party scale")
+    expect(page.get_by_role("radio", name="Word by word")).to_be_checked()
+    page.reload()
+    assert "Main difference (alignment)" in chart(page, "scale").inner_text()
+
+
+def test_every_view_of_the_scale(visit, address):
+    page = visit(address, color_scheme="dark")
+    click(page, "Try the fictional manifestos")
+    click(page, "Why is it there?")
+    choose(page, "Text", "Heimatbund 2024")
+    expect(page.get_by_text("manifestos.csv, row 10").first).to_be_visible()
+    for view, key in (
+        ("Heat map", "similarity"),
+        ("Two dimensions", "two-dimensions"),
+        ("Over time", "over-time"),
+    ):
+        click(page, view)
+        assert "Heritage Party" in chart(page, key).inner_text()
+
+    click(page, "Scale")
+    click(page, "Colours and groups")
+    choose(page, "Colour by", "family")
+    click(page, "Title and size")
+    page.get_by_role("textbox", name="Title").fill("Who stands where")
+    settle(page)
+    page.keyboard.press("Enter")
+    expect(chart(page, "scale")).to_contain_text("Who stands where")
+    expect(chart(page, "scale")).to_contain_text("Socialist")
+    page.keyboard.press("Escape")
+
+    click(page, "Your own")
+    page.get_by_label("Statements for the low end").fill(
+        "We will cut taxes.\nBusiness must be freed from red tape."
+    )
+    page.get_by_label("Statements for the high end").fill(
+        "We will tax the rich.\nWe will raise the minimum wage."
+    )
+    click(page, "Measure with these statements")
+    own = table(page, "scale").set_index("label")["position"]
+    assert own["Freie Mitte 2024"] < 0 < own["Unidad Social 2024"]
+
+    click(page, "Let the texts decide")
+    for label in ("Freie Mitte 2024", "Heimatbund 2024"):
+        choose(page, "pivots", label)
+    assert list(table(page, "scale")["label"].iloc[[0, -1]]) == ["Freie Mitte 2024", "Heimatbund 2024"]
+
+    click(page, "Advanced")
+    click(page, "Wordfish")
+    expect(page.get_by_text("each language was scaled apart")).to_be_visible()
+    click(page, "Why is it there?")
+    assert "Word weights" in chart(page, "word-weights").inner_text()
+    click(page, "Wordscores")
+    expect(page.get_by_text("Score at least two texts")).to_be_visible()
+
+
+def test_names_with_both_sliders(visit, address):
+    page = visit(f"{address}/camps")
+    upload(page, "Upload news", NEWS)
+    nudge(page, "alpha")
+    nudge(page, "Off-topic threshold")
+    defaults = NameSettings()
+    expected = split_names(
+        read(NEWS, articles=True), NameSettings(alpha=defaults.alpha - 0.05, beta=defaults.beta - 0.05)
+    )
+    np.testing.assert_allclose(table(page, "names")["loading"], expected.table["loading"], atol=1e-6)
+    expect(page.get_by_text(f"{expected.blocks_kept} of {expected.blocks_total} blocks")).to_be_visible()
+
+    click(page, "Name the two camps, for a more accurate split")
+    for which, name, member in (("First", "Ins", "Helena Varrow"), ("Second", "Outs", "Daniel Thorsby")):
+        page.get_by_label(f"{which} camp", exact=True).fill(name)
+        page.get_by_label(f"{which} camp's words").fill(member)
+    click(page, "Use these camps")
+    assert table(page, "names").set_index("name")["camp"]["Ruth Ashgrove"] == "Outs"
+
+    click(page, "One person")
+    assert set(table(page, "relations")["relation"]) == {"ally", "opponent"}
+    click(page, "Passages")
+    assert len(table(page, "dropped-blocks"))
+    for view, key in (("Heat map", "correlation"), ("Over time", "mentions-over-time")):
+        click(page, view)
+        expect(chart(page, key)).to_be_visible()
+    click(page, "Does it hold?")
+    upload(page, "Known camps", text_file("camps.csv", "name,camp\nTomas Renwick,Ins\nSofia Merrow,Outs\n"))
+    assert table(page, "camp-accuracy")["accuracy"][0] == 1
+    click(page, "Edit names")
+    upload(
+        page,
+        "list of names",
+        text_file("names.txt", "Helena Varrow\nTomas Renwick\nDaniel Thorsby\nSofia Merrow\n"),
+    )
+    click(page, "Camps")
+    assert len(table(page, "names")) == 4
+
+
+def test_pooling_a_table_and_renaming_a_text(visit, address):
+    page = visit(f"{address}/texts")
+    upload(page, "Upload manifestos", ASSETS / "examples" / "manifestos.csv")
+    choose(page, "Pool rows by", "country")
+    expect(page.get_by_text("Analyse these 4 texts")).to_be_visible()
+    grid = page.get_by_test_id("stForm").locator(".dvn-scroller")
+    grid.dblclick(position={"x": 170, "y": 50})
+    page.locator("#portal textarea").fill("Renamed")
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(500)
+    click(page, "Apply changes")
+    click(page, "Analyse these 4 texts")
+    assert set(table(page, "scale")["label"]) == {"Renamed", "Northland", "Ostwald", "Valmont"}
+
+
+def test_validation(visit, address):
+    page = visit(f"{address}/check")
+    click(page, "Try the fictional manifestos")
+    click(page, "Validation")
+    click(page, "Use the positions that the example was written to have")
+    expect(page.get_by_text("15 of 15 texts matched")).to_be_visible()
+    assert table(page, "agreement")["value"].min() > 0.8
+    choose(page, "Compare with", "Wordfish")
+    assert list(table(page, "comparison")["method"]) == ["Left–right", "Wordfish"]
+
+
+def test_save_then_open_in_another_browser_and_delete(visit, address, tmp_path):
+    first = visit(f"{address}/save")
+    upload(first, "Open a study", STUDY)
+    before = table(first, "scale")
+    click(first, "Save and export")
+    (tmp_path / "saved.polscale").write_bytes(download(first, "Save the study"))
+    assert open_study(tmp_path / "saved.polscale") == open_study(STUDY)
+    with zipfile.ZipFile(io.BytesIO(download(first, "All tables as a ZIP"))) as tables:
+        assert {"scale.csv", "names.csv", "agreement.csv", "passages.csv"} <= set(tables.namelist())
+    (tmp_path / "report.html").write_bytes(download(first, "Download the report"))
+    report = visit((tmp_path / "report.html").as_uri())
+    expect(report.locator("#scale .js-plotly-plot")).to_contain_text("Fictional parties")
+    expect(report.get_by_text("MiniLM-L12-v2, revision")).to_be_visible()
+
+    second = visit(f"{address}/save")
+    expect(second.get_by_text("There is nothing to report yet")).to_be_visible()
+    upload(second, "Open a study", tmp_path / "saved.polscale")
+    pd.testing.assert_frame_equal(table(second, "scale"), before)
+
+    click(first, "Delete my work")
+    click(first, "Delete for good")
+    first.goto(f"{address}/scale")
+    expect(first.get_by_text("to begin, or try the example")).to_be_visible()
+
+
+def test_bad_input_is_explained_names_stay_text_and_uploads_stay(visit, address, manifestos):
+    names = [
+        "![x](y.png) **b** :smile: www.a.example",
+        "<b>bold<b> <a href=x>",
+        "=1+1",
+        "$a$ :material_home: a->b",
+    ]
+    files = [
+        text_file(f"{name}.txt", text.content) for name, text in zip(names, manifestos.texts, strict=False)
+    ]
+    page = visit(f"{address}/scale")
+    upload(page, "Upload manifestos", [*files[:3], text_file(f"{names[0]}.pdf", "no")])
+    expect(page.get_by_text("A scale needs 4 distinct usable texts; there are 3")).to_be_visible()
+    warning = page.get_by_test_id("stAlert").filter(has_text="Skipped")
+    assert names[0] in warning.inner_text().replace("\u2060", "")
+    assert warning.locator("a, img, strong").count() == 0
+    click(page, "Review or add texts")
+    upload(page, "Upload manifestos", files[3:])
+    click(page, "Analyse these 4 texts")
+    assert all(name in chart(page, "scale").inner_text() for name in names)
+    assert "'=1+1" in set(table(page, "scale")["label"])
+
+
+def test_a_long_job_can_be_cancelled(visit, address):
+    random, words = (
+        np.random.default_rng(),
+        ["tax", "school", "road", "farm", "law", "army", "coal", "rent", "wage", "vote"],
+    )
+    sentences = (
+        [" ".join(random.choice(words, 40)).capitalize() + "." for _ in range(150)] for _ in range(40)
+    )
+    page = visit(f"{address}/scale")
+    settle(page)
+    page.locator("input[type=file]").set_input_files(
+        [text_file(f"{n}.txt", " ".join(s)) for n, s in enumerate(sentences)]
+    )
+    expect(page.get_by_text("Reading passages: about")).to_be_visible()
+    page.get_by_role("button", name="Cancel", exact=True).click()
+    expect(page.get_by_text("Cancelled. Nothing is lost")).to_be_visible()
+    expect(page.get_by_text("40 texts in")).to_be_visible()
+
+
+def test_a_deep_link_on_a_fresh_server_and_work_after_a_restart(visit, tmp_path):
+    with dashboard(tmp_path) as (url, pid):
+        listening = [
+            each.laddr.ip for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"
+        ]
+        assert listening == ["127.0.0.1"]
+        page = visit(f"{url}/scale")
+        click(page, "Try the fictional manifestos")
+        click(page, "Social")
+        expect(page.get_by_text("Page not found")).to_have_count(0)
+    with dashboard(tmp_path) as (url, _):
+        page.goto(f"{url}/scale")
+        assert "more traditional" in chart(page, "scale").inner_text()
+
+
+def test_a_shared_server_keeps_nothing_and_opens_no_paths(visit, tmp_path):
+    with dashboard(tmp_path, [*POLSCALE, "--shared"]) as (url, _):
+        page = visit(url)
+        click(page, "Try the fictional manifestos")
+        click(page, "Advanced")
+        expect(page.get_by_text("Vector file")).to_be_visible()
+        expect(page.get_by_text("Or its path")).to_have_count(0)
+        page.reload()
+        expect(page.get_by_text("to begin, or try the example")).to_be_visible()
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("listening", "shared"), [("127.0.0.1", False), ("0.0.0.0", True), (None, True)])
+def test_listening_beyond_loopback_implies_the_shared_mode(monkeypatch, listening, shared):
+    monkeypatch.setattr(session.st, "get_option", lambda name: listening)
+    assert session.is_shared() == shared
