@@ -21,7 +21,7 @@ SHUFFLES = 20
 
 def report(data: Path) -> None:
     topics = sorted(path.parent for path in (data / "names").glob("*/gold.csv"))
-    table = pd.DataFrame({topic.name: measure(topic) for topic in topics}).T
+    table = pd.DataFrame({topic.name: measure(topic) for topic in topics}, dtype=float).T
     held_out = table.index.isin(HELD_OUT)
     parts = {"mean, tuned": table[~held_out], "mean, held out": table[held_out]}
     rows = [

@@ -72,7 +72,7 @@ def _opens_no_name(piece: list[str], language: str, articles: Articles) -> bool:
     word, lower, words = piece[0], piece[0].lower(), lexicon(language)
     if word.islower() or lower in words.plain:
         return True
-    if lower in words.peerages or any(lower in group.split("/") for group in words.nicknames.listed):
+    if lower in words.peerages or words.is_nickname(lower):
         return False
     if lower in words.particles:  # "Von der Leyen" is a name; "Von Hans Meier" is a byline.
         return lower in words.bylines and len(piece) > 2 and not piece[1].islower()

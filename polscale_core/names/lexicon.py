@@ -12,11 +12,8 @@ import numpy as np
 from polscale_core.places import ASSETS
 
 CAPITALISED_NOUNS = frozenset({"de", "lb"})
+_CHUNK = 1_000_000
 _SAME = {"’": "'", "‘": "'", "ʼ": "'", "‑": "-", "‐": "-"}
-
-
-def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
 def is_han(letter: str) -> bool:
@@ -32,7 +29,9 @@ def fold(text: str) -> str:
     """`text` without accents, in simplified Chinese and with plain spaces. Every letter keeps its place."""
     if len(text) < 1000:
         return "".join(map(_fold_letter, text))
-    points = code_points(text)
+    if len(text) > _CHUNK:
+        return "".join(fold(text[start : start + _CHUNK]) for start in range(0, len(text), _CHUNK))
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     table = np.zeros(points.max() + 1, np.uint32)
     table[points] = 1
     present = np.flatnonzero(table)
@@ -89,6 +88,7 @@ class Lexicon:
     speech: Words
     placing: Words
     describing: Words
+    owning: Words
     bylines: Words
     joining: Words
     against: Words
@@ -96,6 +96,9 @@ class Lexicon:
     endings: Words
     surnames: Words
     also_surnames: Words
+
+    def is_nickname(self, word: str) -> bool:
+        return any(word in group.split("/") for group in self.nicknames.listed)
 
     def is_office(self, word: str) -> bool:
         return word in self.titles or word in self.peerages

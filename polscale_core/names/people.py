@@ -1,6 +1,7 @@
 """One person for all the forms of a name."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
@@ -47,28 +48,49 @@ def find_people(articles: Articles, pipeline: str | None) -> tuple[Person, ...]:
     people = []
     for group in groups:
         group.sort(key=lambda name: -len(names[name]))
-        uses = sum(len(names[name]) for name in group)
-        named_in = set().union(*(seen_in[name] for name in group))
         spellings = tuple(_written(articles, name, names[name]) for name in group)
-        short = []
-        for form in dict.fromkeys(form for name in group for form in short_forms(name) if form not in group):
-            if is_han(form[0]):
-                if (place := articles.folded.find(form)) >= 0:
-                    short.append(_written(articles, form, [place]))
-            elif places := candidates.get(form):
-                spelling = _written(articles, form, places)
-                given = group[0].startswith(f"{form} ")
-                if form in names or (
-                    len(places) <= 30 * uses
-                    and _means_bearers(articles, form, places, bearers_in[form], given=given)
-                ):
-                    short.append(spelling)
-                else:
-                    short += [f"{title} {spelling}" for title in _titles(articles, places, named_in)]
-            elif group[0].endswith(f" {form}") and (" " not in form or form[0].islower()):
-                short.append(spellings[0][-len(form) :])
+        short = _used_forms(articles, group, spellings[0], names, candidates, bearers_in)
         people.append(Person(spellings[0], spellings, tuple(short)))
     return tuple(people)
+
+
+def _used_forms(
+    articles: Articles,
+    group: list[str],
+    spelling: str,
+    names: Candidates,
+    candidates: Candidates,
+    bearers_in: dict[str, set[int]],
+) -> Iterator[str]:
+    """The short forms by which the articles may mean the person whose names are in `group`."""
+    uses = sum(len(names[name]) for name in group)
+    for form in dict.fromkeys(form for name in group for form in short_forms(name) if form not in group):
+        places = candidates.get(form, [])
+        if is_han(form[0]):
+            if (place := articles.folded.find(form)) >= 0:
+                yield _written(articles, form, [place])
+            continue
+        if form[0].islower():  # "van Oort" is no candidate, because its particle has no capital.
+            bare = form.rpartition(" ")[2]
+            starts = (place + len(bare) - len(form) for place in candidates.get(bare, ()))
+            places = [start for start in starts if articles.folded.startswith(form, start)]
+        if not places:
+            if group[0].endswith(f" {form}") and " " not in form:
+                yield spelling[-len(form) :]
+        elif form in names or (
+            len(places) <= 30 * uses
+            and _means_bearers(
+                articles, form, places, bearers_in[form], given=group[0].startswith(f"{form} ")
+            )
+        ):
+            yield _written(articles, form, places)
+        else:
+            named_in = {
+                article for name in group for article in stretch_of(articles.starts, names[name]).tolist()
+            }
+            yield from (
+                f"{title} {_written(articles, form, places)}" for title in _titles(articles, places, named_in)
+            )
 
 
 def _written(articles: Articles, form: str, places: list[int]) -> str:
@@ -87,7 +109,16 @@ def _means_bearers(
         len(named_in.intersection(owners)) / len(set(owners)),
     )
     cues = cues_of(articles, form, places)
-    doubtful = articles.is_common(form) or cues["determiner"] + cues["placing"] + cues["label"] > 0.25
+    doubtful = (
+        articles.is_common(form)
+        or cues["determiner"] + cues["placing"] + cues["label"] + 3 * cues["led"] > 0.25
+    )
+    if (
+        not doubtful
+        and not given
+        and (cues["title"] + cues["speech"] > 0.1 or len(places) <= 3 * len(named_in))
+    ):
+        return True
     return share >= (0.6 if doubtful and not given else 0.25)
 
 
@@ -110,6 +141,14 @@ def _is_padded(articles: Articles, name: str, names: Candidates, given_names: Co
             name.startswith(f"{other} ")
             or (count <= 2 and given_names[words[0].lower()] <= 1 and other.split()[-1] in stems)
             for other in usual_names
+        ):
+            return True
+    for place, word in enumerate(words[2:-1], 2):
+        # "Pere Aragonès de Esquerra" is a name and a party, unlike "Soraya Sáenz de Santamaría".
+        if (
+            word in articles.lexicon.owning
+            and len(names.get(" ".join(words[:place]), ())) >= count
+            and " ".join(words[place + 1 :]) not in names
         ):
             return True
     if len(words) == 2 and count <= 2 and given_names[words[0].lower()] <= 1 and articles.is_common(words[0]):

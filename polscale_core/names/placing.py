@@ -51,6 +51,7 @@ class Cast:
     def __init__(self, mentions: Mentions, people: int) -> None:
         self.mentions, self.people, self.wording = mentions, people, wording_of(mentions)
         group, self.groups = article_groups(mentions.articles)
+        self.hints = lru_cache(maxsize=4)(self._hints)
         self._group = group[self.wording.article]
         draws = np.random.default_rng(0).multinomial(
             self.groups, np.full(self.groups, 1 / self.groups), SAMPLES
@@ -136,8 +137,7 @@ class Cast:
         samples = [sides.resampled_axis(matrix, basis, settings.axis)[0] for matrix in drawn]
         return [axis[None], *(sample * np.sign(sample @ axis)[:, None] for sample in samples)]
 
-    @lru_cache(maxsize=4)  # noqa: B019
-    def hints(self, camps: tuple[Camp, ...]) -> Hints:
+    def _hints(self, camps: tuple[Camp, ...]) -> Hints:
         person, chosen = self.mentions.person, self.mentions.person < self.people
         closeness = np.zeros((self.groups, self.people, 2))
         members, unused = np.zeros(self.people), []

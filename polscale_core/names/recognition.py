@@ -26,6 +26,7 @@ FREQUENT = 150
 USES_CHECKED = 40
 SENTENCES_READ = 700
 _CONTEXT, _UNSPACED_CONTEXT, _LONGEST_SENTENCE = 45, 12, 400
+_CLAUSE = re.compile(r"([^,.]*), $")
 _PERSON_LABELS = {"PERSON", "PER", "PRS", "PS", "PERSNAME", "P"}
 _reading = threading.Lock()  # spaCy does not promise that a pipeline can be shared between threads.
 
@@ -103,11 +104,18 @@ def cues_of(articles: Articles, name: str, places: list[int]) -> dict[str, float
             shown = {"speech": articles.folded.startswith(tuple(words.speech.listed), end)}
         else:
             before = articles.word_before(place).lower()
+            # In "el presidente de la Generalitat, X" the title is a clause away.
+            clause = _CLAUSE.search(articles.folded[max(place - _CONTEXT, 0) : place].lower())
+            offices = clause[1].split() if clause and " " in name else [before.rstrip(".")]
             shown = {
                 "determiner": before in words.determiners,
-                "title": before.rstrip(".") in words.titles,
+                "title": any(word in words.titles for word in offices),
                 "speech": articles.word_after(end) in words.speech,
                 "placing": before in words.placing,
+                # "The leader of X" is said of a party, and "the leader, X," of a person.
+                "led": before in words.owning
+                and articles.word_before(place - len(before) - 1).lower() in words.titles,
+                "apposed": articles.folded[place - 2 : place] == ", " and articles.folded[end] == ",",
                 "label": articles.folded[end] == " " and articles.word_after(end).lower() in words.titles,
             }
         for cue, present in shown.items():
@@ -213,7 +221,9 @@ def _as_model_reads(text: str) -> str:
 def _personhood(articles: Articles, name: str, candidates: Candidates, votes: _Votes) -> float:
     """Above a half for a person. Small models often take an unfamiliar name for a firm or a place."""
     cues = cues_of(articles, name, candidates[name])
-    score = min(votes.spans.total() / votes.read, 1) - 1.5 * cues["determiner"] - cues["label"]
+    score = (
+        min(votes.spans.total() / votes.read, 1) - 1.5 * cues["determiner"] - cues["label"] - 4 * cues["led"]
+    )
     if is_han(name[0]):
         if len(name) == 2:
             return score - 0.3
@@ -228,7 +238,17 @@ def _personhood(articles: Articles, name: str, candidates: Candidates, votes: _V
     if first.lower() in articles.lexicon.peerages:
         return score + 0.5
     score += cues["title"] + cues["speech"] - max(cues["placing"] - 0.2, 0)
-    score -= 0.4 * all(map(articles.is_common, name.split()))
+    score += cues["apposed"] / 3
+    if (
+        len(candidates[name]) >= USES_CHECKED / 2
+        and articles.is_common(surname)
+        and cues["title"] + cues["speech"] < 0.05
+    ):
+        score -= 0.5
+    if not articles.lexicon.is_nickname(first.lower()) and all(
+        articles.word_counts[word.lower()] > 1 for word in name.split()
+    ):
+        score -= 0.7 if articles.is_common(surname) else 0.3
     if surname in candidates and not articles.is_common(surname):
         # People are named in full and then, in the same article, by surname.
         named = set(stretch_of(articles.starts, candidates[name]).tolist())

@@ -68,7 +68,8 @@ def split_names(corpus: Corpus, settings: NameSettings = DEFAULTS) -> NameSplit:
     guided = bool(settings.camps) and not settings.as_published
     unclear = (stability < STABLE) | (not two_camps and not guided)
     first, second = [camp.name for camp in settings.camps] or [
-        _led_by(names, side == sign, unclear) for sign in (1, -1)
+        _led_by(names, side == sign, unclear) or unled
+        for sign, unled in ((1, "First camp"), (-1, "Second camp"))
     ]
     present = placement.blocks.counts.sign().T
     table = pd.DataFrame(
@@ -100,7 +101,7 @@ def split_names(corpus: Corpus, settings: NameSettings = DEFAULTS) -> NameSplit:
 
 def _led_by(names: np.ndarray, members: np.ndarray, unclear: np.ndarray) -> str:
     leaders = [*names[members & ~unclear], *names[members]]
-    return f"{leaders[0]} camp" if leaders else "Other camp"
+    return f"{leaders[0]} camp" if leaders else ""
 
 
 def _notices(table: pd.DataFrame, cast: Cast, settings: NameSettings, *, two_camps: bool) -> list[Notice]:

@@ -42,6 +42,7 @@ class Wording:
         ceiling = np.minimum(
             self.articles.sentences[self.sentence + 1], np.r_[mentions.start[1:], self.articles.starts[-1]]
         )
+        self.places = lru_cache(maxsize=64)(self._places)
         self.near_start = np.maximum(near, floor)
         self._room = (np.maximum(near - _NEAR, floor), np.minimum(mentions.end + _APPOSITION, ceiling))
 
@@ -115,8 +116,7 @@ class Wording:
             + _IN_SENTENCE * has(sentences[self.sentence], sentences[self.sentence + 1])
         )
 
-    @lru_cache(maxsize=64)  # noqa: B019
-    def places(self, word: str) -> list[int]:
+    def _places(self, word: str) -> list[int]:
         """Where a camp word is used. "Democrat" finds "Democratic", but "Leave" does not find "leave"."""
         text, word = self.articles.folded, fold(word)
         forms = {word, word.upper(), word.title(), word[0].upper() + word[1:]}
