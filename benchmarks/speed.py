@@ -35,18 +35,23 @@ def yardstick(data: Path) -> float:
     return min(times)
 
 
-def process(*command: object) -> tuple[float, float, str]:
-    """Wall seconds, peak megabytes and standard output."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        child = subprocess.Popen([str(word) for word in command], stdout=output, stderr=errors)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - started, status
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            raise RuntimeError(errors.read())
-        return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), output.read()
+# A child inherits its parent's peak memory, so a small process stands in between.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, end="")
+"""
+
+
+def process(*command: object) -> tuple[float, float, list[str]]:
+    """Wall seconds, peak megabytes and the lines of standard output."""
+    done = subprocess.run([sys.executable, "-c", MEASURE, *map(str, command)], capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    *lines, last = done.stdout.splitlines()
+    seconds, peak = map(float, last.split())
+    return seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, lines
 
 
 def cool(scratch: Path) -> None:
@@ -60,7 +65,7 @@ def api(data: Path, scratch: Path) -> Iterator[Row]:
     for name in CASES:
         cool(scratch)
         _, peak, output = process(sys.executable, "-m", "benchmarks.speed_api", data, name)
-        for line in output.splitlines():
+        for line in output:
             label, seconds = line.split("\t")
             yield label, float(seconds), peak
 

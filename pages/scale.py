@@ -10,6 +10,7 @@ from pages.widgets.router import route
 from polscale_core.choices import DIMENSIONS
 from polscale_core.export import scale_exhibits
 from polscale_core.export.files import csv_bytes, graphml_bytes
+from polscale_core.scaling.anticipation import anticipate
 from polscale_core.scaling.result import Scale
 from polscale_core.scaling.run import scale_texts
 from polscale_core.study.model import Look
@@ -39,6 +40,7 @@ def show() -> None:
     with colours:
         look_controls.group_controls(scale)
     exhibits.views(VIEWS, "scale-view", scale, session.study().settings.look)
+    anticipate(corpus, scale)
 
 
 def _positions(scale: Scale, look: Look) -> None:

@@ -1,9 +1,12 @@
 """Small array operations that several methods share."""
 
+import os
 from itertools import chain, pairwise
 
 import numpy as np
 from scipy import sparse
+
+WORKERS = min(os.cpu_count() or 1, 8)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

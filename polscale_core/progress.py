@@ -27,16 +27,19 @@ class Step:
 
     def __init__(self, label: str, total: float) -> None:
         self._label, self._total, self._done = label, max(total, 1), 0.0
-        self._started = self._reported = time.monotonic()
+        self._reported = time.monotonic()
+        self._first: tuple[float, float] | None = None
         self._listener = _listener.get()
 
     def advance(self, amount: float = 1) -> None:
         self._done += amount
         now = time.monotonic()
-        if self._listener is None or self._done <= 0 or now - self._reported < QUIET_SECONDS:
+        # The pace is measured from the first advance, which often includes loading a model.
+        since, done_then = self._first = self._first or (now, self._done)
+        if self._listener is None or now - self._reported < QUIET_SECONDS:
             return
-        self._reported = now
-        share = min(self._done / self._total, 1.0)
-        left = (now - self._started) * (1 - share) / share
-        wait = f"{left / 60:.0f} min" if left > 90 else f"{max(left, 1):.0f} s"
-        self._listener(f"{self._label}: about {wait} left", share)
+        self._reported, message = now, self._label
+        if self._done > done_then:
+            left = (now - since) * (self._total - self._done) / (self._done - done_then)
+            message += f": about {left / 60:.0f} min left" if left > 90 else f": about {max(left, 1):.0f} s left"
+        self._listener(message, min(self._done / self._total, 1.0))

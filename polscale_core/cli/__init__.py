@@ -1,5 +1,6 @@
 """The `polscale` command. A job's code is imported only when it runs, so `--help` is instant."""
 
+import gc
 import sys
 import time
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ LOG_SECONDS = 20
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Jobs make many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     terminal = _Terminal()
     try:
         arguments = parser().parse_args(argv)

@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow
 
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.export.files import csv_bytes, write_file
 from polscale_core.readers import ReadOptions, Upload, read
 from polscale_core.study.model import Collection, Study
+from polscale_core.text.language import release_identifier
 
 OUTPUTS = ("out", "report", "tables", "evidence", "graph", "save")
 SIDE_INPUTS = ("metadata", "dimension", "reference", "vectors", "dictionary", "gold", "names")
 NAMED_SKIPS = 3
+LARGE_BYTES = 100_000_000  # Beyond this, the memory that reading used is worth giving back.
 
 
 def given(arguments: argparse.Namespace, settings: type) -> dict[str, Any]:
@@ -61,6 +64,9 @@ def load_study(arguments: argparse.Namespace, field: str) -> Study:
     found = read(
         arguments.inputs, options, metadata=arguments.metadata, articles=field == "news", ignore=others
     )
+    if sum(text.size for text in found.texts) > LARGE_BYTES:
+        release_identifier()
+        pyarrow.default_memory_pool().release_unused()
     collection = Collection(options=options, found=found)
     if arguments.save:
         metadata = arguments.metadata and upload(arguments.metadata)

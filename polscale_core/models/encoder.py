@@ -1,7 +1,6 @@
 """The multilingual sentence encoder: passages and subword pieces to vectors in one space for all languages."""
 
 import hashlib
-import os
 from array import array
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from polscale_core.arrays import WORKERS
 from polscale_core.models import vector_cache
 from polscale_core.models.conversion import PIECES_FILE, REVISION, build_encoder
 from polscale_core.models.store import built_once
@@ -21,7 +21,6 @@ DIMENSIONS = 384
 MAX_PIECES = 126  # The longest input that the model was trained on, less its two markers.
 PIECES_PER_BATCH = 400
 BATCHES_PER_SAVE = 24
-WORKERS = min(os.cpu_count() or 1, 8)
 
 
 def _folder() -> Path:

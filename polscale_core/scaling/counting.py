@@ -1,14 +1,14 @@
 """Wordfish and Wordscores on a corpus. Word counts cannot compare languages, so each is scaled apart."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from polscale_core.arrays import membership, spans
+from polscale_core.arrays import WORKERS, membership, spans
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
 from polscale_core.scaling.bootstrap import margin, resample_count, resampled_sums
@@ -103,18 +103,25 @@ def _refit_margin(
 
     Refits are dear, so there are few, and the margin comes from their spread instead of a quantile.
     """
-    random, runs = np.random.default_rng(seed), np.flatnonzero(np.isin(index.run_text, texts))
+    runs = np.flatnonzero(np.isin(index.run_text, texts))
     counts = index.run_counts[runs][:, words]
     worded = np.flatnonzero(counts.sum(axis=1))
     counts, text = counts[worded], np.searchsorted(texts, index.run_text[runs[worded]])
     first, sizes = np.searchsorted(text, text), np.bincount(text)[text]
-    step, squares = Step("Measuring doubt", REFITS), np.zeros(len(texts))
-    for _ in range(REFITS):
+
+    def deviation(random: np.random.Generator) -> np.ndarray:
         drawn = membership(text, len(texts)) @ counts[first + random.integers(sizes)]
-        with suppress(PolScaleError):  # A resample of tiny texts may leave nothing to tell them apart.
+        try:
             refit = wordfish(drawn[:, np.flatnonzero(drawn.sum(axis=0))], tolerance=REFIT_TOLERANCE).theta
-            squares += (refit * np.copysign(1, refit @ theta) - theta) ** 2
-        step.advance()
+        except PolScaleError:  # A resample of tiny texts may leave nothing to tell them apart.
+            return theta
+        return refit * np.copysign(1, refit @ theta) - theta
+
+    step, squares = Step("Measuring doubt", REFITS), np.zeros(len(texts))
+    with ThreadPoolExecutor(WORKERS) as workers:
+        for gaps in workers.map(deviation, np.random.default_rng(seed).spawn(REFITS)):
+            squares += gaps**2
+            step.advance()
     return stdtrit(REFITS, 0.975) * np.sqrt(squares / REFITS)
 
 

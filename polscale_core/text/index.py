@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, groupby
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ from polscale_core.text.passages import Passages, split_passages
 from polscale_core.text.words import words_in
 
 RUNS_PER_TEXT = 64
-BATCH_BYTES = 4_000_000
+BATCH_BYTES = 2_000_000
 QUOTABLE_BYTES = 60_000_000  # A larger corpus keeps evenly spaced passages; every word still counts.
 
 
@@ -92,14 +92,16 @@ def index_corpus(corpus: Corpus) -> Index:
     passage_parts: list[Part] = []
     total = sum(text.size for text in corpus.texts)
     step = Step("Counting words", total)
+    allowance = QUOTABLE_BYTES // max(len(corpus), 60)  # Thousands of passages are plenty to choose from.
+    run_target = RUNS_PER_TEXT if total <= QUOTABLE_BYTES else RUNS_PER_TEXT // 3
     for number, text in enumerate(corpus.texts):
-        stride = 1 if total <= QUOTABLE_BYTES else -(-text.size * len(corpus) // QUOTABLE_BYTES) or 1
+        stride = 1 if total <= QUOTABLE_BYTES else text.size // allowance + 1
         for parts in _batches(text):
             size = sum(len(part.utf8) for part in parts)
             passages = split_passages([part.content for part in parts], parts[0].language)
             counts = vocabulary.count(passages)
             worded = np.flatnonzero(np.diff(counts.indptr))
-            run_count = min(len(worded), -(-RUNS_PER_TEXT * size // max(text.size, 1)))
+            run_count = min(len(worded), -(-run_target * size // max(text.size, 1)))
             run = np.arange(len(worded)) * run_count // max(len(worded), 1)
             runs.append(membership(run, run_count) @ counts[worded])
             run_text += [number] * run_count
@@ -109,21 +111,28 @@ def index_corpus(corpus: Corpus) -> Index:
             passage_text += [number] * len(rows)
             passage_parts += [parts[part] for part in passages.parts[rows].tolist()]
             step.advance(size)
-    for matrix in chain(runs, kept):
-        matrix.resize(matrix.shape[0], len(vocabulary.numbers))
     languages = sorted({language for language, _ in vocabulary.numbers})
     return Index(
         languages=languages,
         words=[word for _, word in vocabulary.numbers],
         word_language=np.array([languages.index(language) for language, _ in vocabulary.numbers], int),
-        run_counts=sparse.vstack(runs, format="csr"),
+        run_counts=_stacked(runs, len(vocabulary.numbers)),
         run_text=np.array(run_text, int),
         passages=pa.chunked_array(quotes, pa.string()),
-        passage_counts=sparse.vstack(kept, format="csr"),
+        passage_counts=_stacked(kept, len(vocabulary.numbers)),
         passage_text=np.array(passage_text, int),
         passage_parts=passage_parts,
         text_language=np.array([text.language for text in corpus.texts]),
     )
+
+
+def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
+    """Empties `blocks`, so that two large matrices are never both held twice."""
+    for block in blocks:
+        block.resize(block.shape[0], width)
+    whole = sparse.vstack(blocks, format="csr")
+    blocks.clear()
+    return whole
 
 
 def _batches(text: Text) -> Iterator[list[Part]]:

@@ -55,7 +55,7 @@ def detect_languages(texts: Sequence[bytes], *, one_author: bool = False) -> lis
     """
     if not texts:
         return []
-    budget = _POLL if one_author else _WINDOWS_IN_ALL
+    budget = _MOST_WINDOWS if one_author else _WINDOWS_IN_ALL
     size = min(max(budget // len(texts), _FEWEST_WINDOWS), _MOST_WINDOWS) * _WINDOW
     polled = [(_log_odds(text, size), min(len(text), size)) for text in texts[:: -(-len(texts) // _POLL)]]
     votes: Counter[str] = Counter()
@@ -92,3 +92,6 @@ def _identifier() -> Any:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages([name for name in identifier.labels if name in _CODES])
     return identifier
+
+
+release_identifier = _identifier.cache_clear

@@ -10,7 +10,9 @@ from polscale_core.text.words import SPACE_MARK, UNSPACED, spaced
 
 MIN_WORDS, MAX_WORDS = 6, 50
 _PARAGRAPH, _PART = "\ufdd0", "\ufdd1"  # Unicode reserves these for a program's own use.
-_SENTENCE_END = r"""(?:[\pL\pN\pM)"”»’%]{2}[.!?;;…।؟]+|^[.!?]+|[。！？；])[)"'”“»’」]*$"""
+# A stop after a single letter is an initial or an abbreviation.
+_SENTENCE_END = r"""(?:[^.(]{2}[.!?;…।؟]+|^[.!?]+|[。！？；])[)"'”“»’」]*$"""
+_BULLETS = "•▪■●►➢"
 
 
 @dataclass(frozen=True)
@@ -36,19 +38,21 @@ def split_passages(parts: list[str], language: str) -> Passages:
     tokens = pc.utf8_split_whitespace(pa.array([marked])).flatten().dictionary_encode()
     strings, ids = tokens.dictionary, tokens.indices.to_numpy()
 
-    def having(pattern: str) -> np.ndarray:
-        return pc.match_substring_regex(strings, pattern).to_numpy(zero_copy_only=False)
+    def where(test: pa.Array) -> np.ndarray:
+        """For each token, from a test of each distinct string."""
+        return test.to_numpy(zero_copy_only=False)[ids]
 
-    is_mark = having(f"^[{_PARAGRAPH}{_PART}]?$")[ids]
-    part = np.cumsum(having(f"^{_PART}$")[ids], dtype=np.int32)[~is_mark]
-    after_mark = np.r_[True, is_mark[:-1]][~is_mark]
+    first = pc.utf8_slice_codeunits(strings, 0, 1)
+    is_mark = where(pc.is_in(strings, pa.array([_PARAGRAPH, _PART, ""])))
+    part = np.cumsum(where(pc.equal(strings, _PART)), dtype=np.int32)[~is_mark]
+    after_mark = np.roll(is_mark, 1)[~is_mark]
     ids = ids[~is_mark]
 
-    after_end = np.r_[True, having(_SENTENCE_END)[ids[:-1]]][: len(ids)]
-    lower_case = having(r"^\p{Ll}")[ids]
-    # Some texts are all in lower case; in the others, a small letter shows that the sentence goes on.
-    goes_on = lower_case if having(r"^\p{Lu}").any() else False
-    opens = ((after_end | after_mark) & np.logical_not(goes_on)) | having("^[•▪■●►➢]")[ids]
+    opens = after_mark | np.roll(where(pc.match_substring_regex(strings, _SENTENCE_END)), 1)
+    # A small letter shows that the sentence goes on, unless the text has next to no capitals.
+    if where(pc.utf8_is_upper(first))[opens].sum() > opens.sum() / 10:
+        opens &= ~where(pc.utf8_is_lower(first))
+    opens |= where(pc.is_in(first, pa.array(list(_BULLETS))))
     starts = _sized(opens, np.diff(part, prepend=-1) > 0)
     return Passages(strings, ids, np.r_[starts, len(ids)].astype(np.int32), part[starts], language)
 

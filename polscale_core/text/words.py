@@ -12,6 +12,8 @@ from polscale_core.models.encoder import piece_splitter
 UNSPACED = frozenset({"zh", "ja", "th", "lo", "km", "my"})
 SPACE_MARK = "▁"  # Stands for a real space in a language that does not put spaces between its words.
 _EDGES = string.punctuation + string.digits + "«»„“”‘’‚‹›–—…•·¡¿。，、；：！？（）「」『』《》" + SPACE_MARK
+# The French rules take two seconds to compile, and the Italian ones split elisions in the same way.
+_BORROWED_RULES = dict.fromkeys(UNSPACED, "xx") | {"fr": "it"}
 
 
 def spaced(text: str, language: str) -> str:
@@ -42,6 +44,6 @@ def _tokenizer(language: str) -> Any:
     import spacy
 
     try:
-        return spacy.blank("xx" if language in UNSPACED else language).tokenizer
+        return spacy.blank(_BORROWED_RULES.get(language, language)).tokenizer
     except ImportError:  # spaCy has no rules for the language, or they need a package of their own.
         return spacy.blank("xx").tokenizer
