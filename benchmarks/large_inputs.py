@@ -6,6 +6,8 @@ import random
 import re
 from pathlib import Path
 
+from polscale_core.corpus import Corpus, Text
+
 SPEAKERS, PARTIES = 2000, 20
 
 
@@ -29,3 +31,19 @@ def articles(source: Path, target: Path, count: int) -> None:
             first, second = draw.sample(real, 2)
             paragraphs = first["text"].split("\n\n") + second["text"].split("\n\n")[-1:]
             print(json.dumps(first | {"id": number, "text": "\n\n".join(paragraphs)}), file=stream)
+
+
+def invented_news(*, people: int, articles: int, paragraphs: int) -> tuple[Corpus, list[str]]:
+    """Two camps whose members are named by Zipf's law, three to a paragraph."""
+    draw = random.Random(0)
+    names = [f"Ann Q{chr(97 + number // 26)}{chr(97 + number % 26)}son" for number in range(people)]
+    weights = [1 / rank for rank in range(1, people // 2 + 1)]
+
+    def paragraph(camp: int) -> str:
+        ranks = draw.choices(range(people // 2), weights, k=3)
+        return "{} and {} met {}.".format(
+            *(names[2 * rank + (camp + (draw.random() < 0.2)) % 2] for rank in ranks)
+        )
+
+    contents = ("\n\n".join(paragraph(number) for _ in range(paragraphs)) for number in range(articles))
+    return Corpus(tuple(Text.of(str(number), text, "en") for number, text in enumerate(contents))), names

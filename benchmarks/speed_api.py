@@ -4,12 +4,15 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import polscale_core as polscale
+from benchmarks.large_inputs import invented_news
 from polscale_core.corpus import Corpus, Text
+from polscale_core.names import NameEdit
 
 EP5 = "scaling/ep5-semscale-sample/texts"
 MANIFESTOS = "scaling/manifestos-2015-2019/texts"
@@ -89,6 +92,15 @@ def names(data: Path) -> None:
         polscale.split_names(corpus, polscale.NameSettings(alpha=0.6))
 
 
+def name_sliders(data: Path) -> None:
+    corpus, people = invented_news(people=100, articles=5000, paragraphs=10)
+    settings = polscale.NameSettings(top=100, edits=tuple(map(NameEdit, people)), listed_only=True)
+    polscale.split_names(corpus, settings)
+    for slider, moved in (("alpha", replace(settings, alpha=0.6)), ("beta", replace(settings, beta=0.2))):
+        with timed(f"{slider} at 100 names and 50,000 blocks"):
+            polscale.split_names(corpus, moved)
+
+
 def spacy_names(data: Path) -> None:
     from polscale_core.models.pipelines import default_pipeline, load_pipeline
 
@@ -100,7 +112,16 @@ def spacy_names(data: Path) -> None:
 
 CASES = {
     case.__name__: case
-    for case in (aggregation, alignment, long_alignment, wordfish, left_right, names, spacy_names)
+    for case in (
+        aggregation,
+        alignment,
+        long_alignment,
+        wordfish,
+        left_right,
+        names,
+        name_sliders,
+        spacy_names,
+    )
 }
 
 if __name__ == "__main__":

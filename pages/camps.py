@@ -87,7 +87,8 @@ def _passages(split: NameSplit) -> None:
 
 
 def _heat_map(split: NameSplit) -> None:
-    exhibits.show(name_exhibits.correlations(split))
+    for exhibit in filter(None, (name_exhibits.affinities(split), name_exhibits.correlations(split))):
+        exhibits.show(exhibit)
 
 
 def _over_time(split: NameSplit) -> None:

@@ -41,5 +41,7 @@ class Step:
         self._reported, message = now, self._label
         if self._done > done_then:
             left = (now - since) * (self._total - self._done) / (self._done - done_then)
-            message += f": about {left / 60:.0f} min left" if left > 90 else f": about {max(left, 1):.0f} s left"
+            message += (
+                f": about {left / 60:.0f} min left" if left > 90 else f": about {max(left, 1):.0f} s left"
+            )
         self._listener(message, min(self._done / self._total, 1.0))

@@ -40,6 +40,27 @@ def correlations(split: NameSplit) -> Exhibit:
     return Exhibit("correlation", "Who is named together", reading, table, draw)
 
 
+def affinities(split: NameSplit) -> Exhibit | None:
+    """What the default method decomposes. As published, that is the correlations."""
+    if split.settings.as_published:
+        return None
+    people = [person.name for person in split.cast.mentions.people[: split.cast.people]]
+    order = split.table["name"].to_list()
+    matrix = pd.DataFrame(split.placement.affinity, people, people).loc[order, order]
+    reading = (
+        "All the evidence behind the split: being named together, wording such as 'X and Y' or 'X accused Y', "
+        "and shared labels. Green pairs look like allies, and purple pairs like opponents."
+    )
+    table = matrix.rename_axis("name").reset_index(allow_duplicates=True)
+    return Exhibit(
+        "affinity",
+        "Allies and opponents",
+        reading,
+        table,
+        partial(grids.heat_map, matrix, meaning="affinity"),
+    )
+
+
 def camp_words(split: NameSplit) -> Exhibit:
     reading = "The words that most mark the sentences about one camp alone."
     return Exhibit("camp-words", "Typical words", reading, names.typical_words(split))

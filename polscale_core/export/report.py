@@ -107,6 +107,7 @@ def _names(study: Study, title: str) -> Chapter:
         name_exhibits.camps(split),
         name_exhibits.camp_words(split),
         name_exhibits.camp_passages(split),
+        name_exhibits.affinities(split),
         name_exhibits.correlations(split),
         name_exhibits.over_time(split),
         None if known is None else name_exhibits.accuracy(split, known),

@@ -115,15 +115,17 @@ def typical_words(split: NameSplit, count: int = 8) -> pd.DataFrame:
         counts.append(Counter())
         for sentence in spread(sentences.tolist(), _SENTENCES_COUNTED):
             start, end = articles.sentences[sentence : sentence + 2].tolist()
-            for word in set(words_of(articles.folded[start:end])):
-                counts[-1][word.lower()] += 1
-                examples.setdefault(word.lower(), (start + articles.folded[start:end].find(word), len(word)))
+            passage = articles.folded[start:end]
+            spelled = {word.lower(): word for word in words_of(passage)}
+            counts[-1].update(spelled.keys())
+            for lower in [word for word in spelled if word not in examples]:
+                examples[lower] = start + passage.find(spelled[lower]), len(spelled[lower])
     lists = articles.lexicon
     dull = names | cast.wording.function_words | lists.male.listed | lists.female.listed | lists.plain.listed
     words = sorted(
         word
         for word in examples
-        if word not in dull and not any(word in name for name in names if is_han(word[0]))
+        if word not in dull and not (is_han(word[0]) and any(word in name for name in names))
     )
     seen = np.array([[each[word] for word in words] for each in counts], float).reshape(2, -1)
     rates = (seen + 1) / (seen + 1).sum(axis=1, keepdims=True)

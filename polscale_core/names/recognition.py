@@ -77,7 +77,9 @@ def _worth_reading(articles: Articles, candidates: Candidates) -> list[str]:
 
     def plausible(name: str) -> bool:
         words = name.split()
-        things = [word for word in map(str.lower, words[1:]) if word in articles.lexicon.things]
+        # Romance languages put the noun first: "Gobierno de X".
+        nouns = words if len(words) > 2 and words[1].islower() else words[1:]
+        things = [word for word in map(str.lower, nouns) if word in articles.lexicon.things]
         if name.isupper() or not all(word in articles.lexicon.also_surnames for word in things):
             return False
         if len(words) == 1 and not is_han(name[0]) and articles.is_common(name):

@@ -1,9 +1,7 @@
 """What the analyst can choose about a name split."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
 
 from polscale_core.errors import PolScaleError
 
@@ -106,13 +104,6 @@ class NameSettings:
                 raise PolScaleError(f"'{min(shared)}' is given for both camps. Remove it from one.")
         if self.listed_only and not any(edit.include for edit in self.edits):
             raise PolScaleError("The list of names is empty. Give some names, or let PolScale find them.")
-
-    @classmethod
-    def from_dict(cls, saved: Mapping[str, Any]) -> "NameSettings":
-        """The reverse of `dataclasses.asdict`, also after a trip through JSON."""
-        camps = tuple(Camp(**camp) for camp in saved.get("camps", ()))
-        edits = tuple(NameEdit(**edit) for edit in saved.get("edits", ()))
-        return cls(**{**saved, "camps": camps, "edits": edits})
 
 
 DEFAULTS = NameSettings()

@@ -67,7 +67,10 @@ def dimension_from_table(table: pd.DataFrame, name: str) -> Dimension:
         columns = {column: tuple(table[column]) for column in table}
     if {"low", "high"} <= set(columns):
         return Dimension(columns["low"], columns["high"], title)
-    if len(columns) != 2:
+    # Long headings are a first row of statements: nothing then says which pole is which.
+    if len(columns) != 2 or any(
+        len(heading.split()) > 3 or heading.endswith((".", "。")) for heading in columns
+    ):
         raise PolScaleError(f"{name} needs the columns 'low' and 'high', with a statement in each cell.")
     low, high = ("left", "right") if set(columns) == {"left", "right"} else columns
     return Dimension(columns[low], columns[high], title, f"more {low}", f"more {high}")

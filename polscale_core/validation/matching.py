@@ -19,15 +19,13 @@ USUAL_COLUMNS = {
 
 
 def position_columns(table: pd.DataFrame) -> list[str]:
-    """The columns that hold numbers which vary."""
+    """The columns that hold mostly numbers which vary. One bad cell must not hide a column: using it names the cell."""
 
-    def numeric(column: str) -> bool:
-        try:
-            return bool(parse_numbers(table[column]).nunique() > 1)
-        except PolScaleError:
-            return False
+    def numeric(cells: pd.Series) -> bool:
+        numbers = cells.str.fullmatch(r"\W*\d[\d\W]*(?:[eE][-+]?\d+)?")
+        return bool(cells[numbers].nunique() > 1 and 2 * numbers.sum() >= (cells.str.len() > 3).sum())
 
-    return [column for column in table if numeric(column)]
+    return [column for column in table if numeric(table[column])]
 
 
 def column_named(table: pd.DataFrame, name: str) -> str:
@@ -42,7 +40,8 @@ def column_named(table: pd.DataFrame, name: str) -> str:
 def usual_column(columns: list[str], dimension: object) -> str | None:
     """The Chapel Hill column for a built-in dimension, or the only column of numbers."""
     usual = [column for column in columns if _key(column) == _key(USUAL_COLUMNS.get(str(dimension), ""))]
-    return usual[0] if usual else columns[0] if len(columns) == 1 else None
+    candidates = usual or [column for column in columns if _key(column) not in ("year", "id")]
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def match_rows(texts: Sequence[Text], table: pd.DataFrame) -> dict[str, int]:

@@ -137,3 +137,13 @@ def test_a_failed_download_says_what_is_missing_and_leaves_nothing(tmp_path, mon
     with pytest.raises(PolScaleError, match="en_core_web_sm is not on this computer"):
         pipelines.load_pipeline.__wrapped__("en_core_web_sm")
     assert not [path for path in (tmp_path / "models").iterdir() if path.is_dir()]
+
+
+def test_a_noun_before_a_name_makes_a_thing_but_a_surname_may_be_a_stop_word(corpus_of):
+    spanish = corpus_of(
+        "Pablo Iglesias dijo que no. Habrá un nuevo Gobierno de Iglesias, dijo Ana Pastor.", language="es"
+    )
+    assert set(counts(spanish)) == {"Pablo Iglesias", "Ana Pastor"}
+    assert "George F. Will" in counts(
+        corpus_of("The columnist George F. Will said no. George F. Will wrote it.")
+    )

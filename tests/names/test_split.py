@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 import pytest
+from pydantic import TypeAdapter
 
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
@@ -161,4 +162,4 @@ def test_invalid_settings_are_refused(wrong):
 def test_settings_survive_json():
     settings = NameSettings(camps=(Camp.parse("A=x, y"), Camp.parse("B")), edits=(NameEdit("C D", ("E",)),))
     assert settings.camps == (Camp("A", ("x", "y")), Camp("B", ("B",)))
-    assert {NameSettings.from_dict(json.loads(json.dumps(asdict(settings))))} == {settings}
+    assert {TypeAdapter(NameSettings).validate_json(json.dumps(asdict(settings)))} == {settings}

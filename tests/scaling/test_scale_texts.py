@@ -234,3 +234,8 @@ def test_statement_tables(columns):
 def test_adjusted_r_squared_by_hand():
     values, groups = np.array([1.0, 3, 5, 7]), np.repeat(np.eye(2), 2, axis=0)
     assert adjusted_r_squared(values, groups) == pytest.approx(1 - (4 / 2) / (20 / 3))
+
+
+def test_statements_without_a_header_are_refused():
+    with pytest.raises(PolScaleError, match="'low' and 'high'"):
+        dimension_from_table(pd.DataFrame({"Tax the rich.": ["a"], "Cut taxes.": ["b"]}), "poles.csv")

@@ -8,7 +8,7 @@ from scipy import stats
 from polscale_core import PolScaleError, ScaleSettings, compare, evaluate, scale_texts
 from polscale_core.corpus import Text
 from polscale_core.validation import metrics
-from polscale_core.validation.matching import known_positions, match_rows
+from polscale_core.validation.matching import known_positions, match_rows, position_columns, usual_column
 
 LINE = pd.Series({f"t{step}": float(step) for step in range(7)})
 
@@ -78,3 +78,11 @@ def test_rows_match_loosely_and_waves_are_told_apart_but_never_guessed():
     matches = match_rows(texts, table)
     assert matches == {"grune": 0, "NA": 3, "manifesto-7": 2}
     assert known_positions(table, "LRGEN", matches).to_dict() == {"grune": 3.2, "manifesto-7": 3.6}
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "about 3", "inf"])
+def test_one_bad_cell_is_named_and_never_swaps_the_column(cell):
+    table = pd.DataFrame({"party": ["a", "b", "c"], "lrgen": ["1", "2.5", cell], "galtan": ["1", "2", "3"]})
+    assert usual_column(position_columns(table), "left-right") == "lrgen"
+    with pytest.raises(PolScaleError, match=cell):
+        known_positions(table, "lrgen", {"a": 0})
