@@ -55,7 +55,7 @@ def chromium() -> Iterator[Browser]:
 def new_page(browser: Browser, address: str, **options: Any) -> Page:
     """A page in a browser profile of its own."""
     page = browser.new_context(**{"viewport": LAPTOP} | options).new_page()
-    page.set_default_timeout(int(os.environ.get("TMO", 180_000)))
+    page.set_default_timeout(180_000)
     page.goto(address)
     return page
 

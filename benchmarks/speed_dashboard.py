@@ -46,12 +46,11 @@ def switched(page: Page, key: str, *labels: str) -> float:
 
 def measure(data: Path, scratch: Path) -> Iterator[tuple[str, float, float]]:
     with chromium() as browser:
-        started = time.perf_counter()
+        launches = [_launch(browser, scratch) for _ in range(3)]
         with dashboard(scratch / "work") as (address, pid):
             page = new_page(browser, address)
-            page.get_by_text("Try the fictional election news").wait_for()
             server, peak = psutil.Process(pid), 0.0
-            for case, seconds in _cases(data, page, time.perf_counter() - started):
+            for case, seconds in _cases(data, page, median(launches)):
                 peak = max(peak, server.memory_info().rss / 1e6)
                 yield case, seconds, peak
             yield (
@@ -59,6 +58,17 @@ def measure(data: Path, scratch: Path) -> Iterator[tuple[str, float, float]]:
                 _four_browsers(data, browser, address),
                 server.memory_info().rss / 1e6,
             )
+
+
+def _launch(browser: Browser, scratch: Path) -> float:
+    page = new_page(browser, "about:blank")
+    started = time.perf_counter()
+    with dashboard(scratch / "work") as (address, _):
+        page.goto(address)
+        page.wait_for_function("document.body.innerText.includes('Try the fictional election news')")
+        seconds = time.perf_counter() - started
+        page.context.close()
+    return seconds
 
 
 def _cases(data: Path, page: Page, launch: float) -> Iterator[tuple[str, float]]:
@@ -74,9 +84,10 @@ def _cases(data: Path, page: Page, launch: float) -> Iterator[tuple[str, float]]
     yield "51 manifestos: edge slider", slid(page, "graph", "Links for each text")
     click(page, "Name camps")
     upload(page, "Upload news", data / BREXIT)
-    for label in ("alpha", "Off-topic threshold", "Number of people"):
-        yield f"brexit: {label}", slid(page, "names", label)
     yield "brexit: block", switched(page, "names", "Article", "Paragraph", "Article")
+    for label in ("alpha", "Off-topic threshold"):
+        yield f"brexit: {label}", slid(page, "names", label)
+    yield "brexit: number of people, 45 to 130", slid(page, "names", "Number of people")
 
 
 def _four_browsers(data: Path, browser: Browser, address: str) -> float:

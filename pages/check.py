@@ -54,6 +54,7 @@ def show() -> None:
     with feedback.working("check"):
         scale = scale_texts(corpus, study.scale_settings)
         evaluation = evaluate(scale, known.positions)
+    st.markdown(f"Checking **{feedback.plain(scale.settings.title)}**, as set on the Party scale page.")
     exhibits.show(scale_exhibits.agreement(evaluation))
     scatter = scale_exhibits.against_known(scale, evaluation, known.column, study.settings.look)
     exhibits.show(scatter)

@@ -81,12 +81,13 @@ def _storage() -> None:
         )
     with st.popover("Delete my work", icon=":material/delete:"):
         st.markdown("This deletes your texts, edits and settings. Files that you downloaded stay.")
-        st.button("Delete for good", type="primary", on_click=_erase)
+        others = workspace.is_kept and st.checkbox("Also the work kept for other browsers on this computer")
+        st.button("Delete for good", type="primary", on_click=_erase, args=(others,))
 
 
-def _erase() -> None:
+def _erase(other_browsers: bool) -> None:
     workspace = session.workspace()
-    workspace.erase()
+    workspace.erase(other_browsers=other_browsers)
     st.session_state.clear()
     st.session_state["workspace"] = workspace
     session.go_to("home")

@@ -26,10 +26,12 @@ def show() -> None:
     corpus = sources.corpus(sources.PARTIES)
     labels = [text.label for text in corpus.texts]
     with st.sidebar:
-        scale_controls.sidebar(labels)
+        with st.container():  # These controls come and go; the expanders below close if they move.
+            scale_controls.sidebar(labels)
         colours = st.container()
         scale_controls.advanced(sorted({text.language for text in corpus.texts}))
-    ready = scale_controls.what_to_measure(labels)
+    with st.container():
+        ready = scale_controls.what_to_measure(labels)
     sources.summary(sources.PARTIES, corpus)
     feedback.notices(corpus.notices)
     if not ready:

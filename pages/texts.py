@@ -37,7 +37,7 @@ def show() -> None:
     with suppress(PolScaleError):  # Reading the files below reports the same problem.
         table_options(job)
     corpus = sources.corpus(job)
-    feedback.notices(corpus.notices)
+    feedback.notices(corpus.notices, expanded=True)
     if job.collection.found:
         st.button(
             f"Analyse these {len(corpus):,} texts", type="primary", on_click=session.go_to, args=(job.page,)

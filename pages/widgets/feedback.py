@@ -25,7 +25,7 @@ def error(message: str) -> None:
     st.error(plain(message), icon=":material/error:")
 
 
-def notices(items: Sequence[Notice]) -> None:
+def notices(items: Sequence[Notice], *, expanded: bool = False) -> None:
     """A few are shown outright, and many in a table."""
     with st.container():
         if len(items) <= MAX_SHOWN_NOTICES:
@@ -34,7 +34,7 @@ def notices(items: Sequence[Notice]) -> None:
             return
         skipped = sum(notice.skipped for notice in items)
         label = f"{len(items)} notes" + f", {skipped} on things left out" * bool(skipped)
-        with st.expander(label, icon=":material/warning:"):
+        with st.expander(label, expanded=expanded, icon=":material/warning:"):
             rows = [(notice.subject, notice.skipped, notice.message) for notice in items]
             st.dataframe(pd.DataFrame(rows, columns=["about", "left out", "note"]), hide_index=True)
 

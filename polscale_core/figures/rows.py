@@ -15,11 +15,12 @@ from polscale_core.figures.style import (
     legend_name,
     legend_room,
     plain,
+    text_width,
     wrapped,
 )
 
 MAX_LABELLED_ROWS = 300
-BOTTOM = 62
+BOTTOM = 76
 
 
 def dot_plot(
@@ -89,12 +90,14 @@ def _rows(
     traces: list[dict[str, Any]], ticks: dict[int, str], groups: pd.Series, canvas: Canvas, axis_title: str
 ) -> go.Figure:
     right, legend_height = legend_room(groups)
-    frame = canvas.top + BOTTOM
+    frame, left = canvas.top + BOTTOM, 64.0
     y_axis: dict[str, Any] = {"range": [len(ticks) - 0.4, -0.6], "zeroline": False, "automargin": True}
     if len(groups) > MAX_LABELLED_ROWS:
         height = canvas.height or 700
         y_axis |= {"title": {"text": "Rank (hover for names)"}}
     else:
+        # Plotly would find the margin itself, but only by drawing everything twice.
+        left = 24 + max(text_width(line) for label in ticks.values() for line in label.split("<br>"))
         tallest = LINE_HEIGHT * max(label.count("<br>") + 1 for label in ticks.values())
         needed = frame + max((tallest - 2) * len(ticks), legend_height)
         height = max(
@@ -104,9 +107,9 @@ def _rows(
     return canvas.figure(
         traces,
         height,
-        margin={"t": canvas.top, "b": BOTTOM, "l": 60, "r": right},
+        margin={"t": canvas.top, "b": BOTTOM, "l": left, "r": right},
         showlegend=legend_height > 0,
         barmode="overlay",
-        xaxis={"title": {"text": axis_title, "font": {"color": MUTED, "size": 13}}, "automargin": True},
+        xaxis={"title": {"text": axis_title, "font": {"color": MUTED, "size": 13}, "standoff": 10}},
         yaxis=y_axis,
     )

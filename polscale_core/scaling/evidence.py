@@ -82,7 +82,8 @@ def explained_by(scale: Scale) -> pd.DataFrame:
     for column in scale.metadata_columns:
         numbers = pd.to_numeric(table[column], errors="coerce")
         levels = table[column].nunique()
-        if levels > 2 and np.isfinite(numbers).all():
+        is_identifier = levels > NEAR_UNIQUE * size and (numbers % 1 == 0).all() and column != "year"
+        if levels > 2 and np.isfinite(numbers).all() and not is_identifier:
             designs[column] = numbers.to_numpy(float)[:, None]
         elif 1 < levels <= NEAR_UNIQUE * size:
             designs[column] = pd.get_dummies(table[column]).to_numpy(float)

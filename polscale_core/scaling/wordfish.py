@@ -19,7 +19,8 @@ THETA_PRECISION = 1.0
 FIRST_STEPS = 6
 PATIENCE = 2
 MAX_ROUNDS = 500
-CELLS_PER_BLOCK = 100_000
+MAX_LOG = 300
+CELLS_PER_BLOCK = 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +69,10 @@ def _tilted_moments(values: np.ndarray, offsets: np.ndarray, slopes: np.ndarray)
     def blocks() -> Iterator[np.ndarray]:
         height = max(CELLS_PER_BLOCK // len(values), 1)
         line, powers = np.stack([values, offsets]), np.vander(values, 3, increasing=True)
+        may_overflow = np.abs(slopes).max() * np.abs(values).max() + np.abs(offsets).max() > MAX_LOG
         for top in range(0, len(slopes), height):
             logs = np.vander(slopes[top : top + height], 2) @ line
-            yield np.exp(np.clip(logs, -300, 300, out=logs), out=logs) @ powers
+            yield np.exp(np.clip(logs, -MAX_LOG, MAX_LOG) if may_overflow else logs, out=logs) @ powers
 
     total, first, second = np.concatenate(list(blocks())).T
     return np.stack([np.log(total), first / total, np.maximum(second / total - (first / total) ** 2, 0)])

@@ -64,11 +64,15 @@ class Workspace:
         write_file(self.folder / SETTINGS, json.dumps(asdict(study.settings)).encode())
         self._saved = study
 
-    def erase(self) -> None:
+    def erase(self, *, other_browsers: bool = False) -> None:
         """Delete the study and, on the user's own machine, the vectors that were computed from texts."""
         with self._lock:
             self.study = self._saved = Study()
             shutil.rmtree(self.folder, ignore_errors=True)
             if self.is_kept:
+                # A browser that lost its cookie leaves work behind that nothing else can reach.
+                for pattern in ("[0-9a-f]" * 32, "unreadable-*") if other_browsers else ():
+                    for folder in self.folder.parent.glob(pattern):
+                        shutil.rmtree(folder, ignore_errors=True)
                 vector_cache.forget()
                 shutil.rmtree(cache_folder("vectors"), ignore_errors=True)

@@ -112,8 +112,13 @@ def test_a_workspace_outlives_its_process_until_it_is_erased(tmp_path, monkeypat
     workspace.update(study)
     workspace.update(replace(study, settings=Settings()))
     assert Workspace(tmp_path / "browser").study == replace(study, settings=Settings())
+    other, unrelated = tmp_path / ("a" * 32), tmp_path / "thesis"
+    other.mkdir()
+    unrelated.mkdir()
     workspace.erase()
-    assert not (tmp_path / "browser").exists()
+    assert (workspace.folder.exists(), other.exists()) == (False, True)
+    workspace.erase(other_browsers=True)
+    assert (other.exists(), unrelated.exists()) == (False, True)
 
 
 def test_unreadable_work_is_set_aside_and_never_overwritten(tmp_path):
