@@ -1,5 +1,6 @@
 """The similarity graph: each text is joined to its nearest few, which shows structure and not a hairball."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -66,10 +67,10 @@ def _nearest(matrix: np.ndarray, links: int) -> np.ndarray:
 @lru_cache(maxsize=4)
 def _layout(similarities: bytes) -> np.ndarray:
     """Stress majorisation on path lengths. It ignores the edge slider, so the texts hold still."""
-    matrix = np.frombuffer(similarities, np.float32)
-    size = int(len(matrix) ** 0.5)
-    matrix = matrix.reshape(size, size)
-    lengths = 1 + 2 * (matrix.max() - matrix) / max(np.ptp(matrix), 1e-9)
+    cells = np.frombuffer(similarities, np.float32)
+    size = math.isqrt(len(cells))
+    matrix = cells.reshape(size, size)
+    lengths = 1 + 2 * (matrix.max() - matrix) / (np.ptp(matrix) + 1e-9)
     joined = _nearest(matrix, LAYOUT_LINKS) | (csgraph.minimum_spanning_tree(lengths).toarray() > 0)
     wanted = csgraph.shortest_path(lengths * joined, "D", directed=False).astype(np.float32)
     squares = wanted**2 - (wanted**2).mean(axis=0)
