@@ -94,6 +94,6 @@ def choose(page: Page, label: str, option: str) -> None:
 
 
 def chart(page: Page, key: str) -> Locator:
-    found = page.locator(f".st-key-exhibit-{key} .js-plotly-plot")
+    found = page.locator(f".st-key-exhibit-{key} .js-plotly-plot").last  # The old one lingers a moment.
     found.locator(".main-svg").first.wait_for()
     return found

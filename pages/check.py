@@ -45,7 +45,6 @@ def show() -> None:
         known.column,
         choose,
         options=known.columns,
-        index=None,
         width=360,
     )
     _matches(corpus, known)

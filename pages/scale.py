@@ -76,7 +76,12 @@ def _evidence(scale: Scale, look: Look) -> None:
 
 def _graph(scale: Scale, look: Look) -> None:
     session.setting(
-        st.slider, "Links for each text", "settings.look.links", min_value=1, max_value=MAX_LINKS, width=360
+        st.slider,
+        "Links for each text",
+        "settings.look.links",
+        min_value=1,
+        max_value=max(MAX_LINKS, look.links),
+        width=360,
     )
     graph = scale_exhibits.similarity_graph(scale, look)
     graphml = partial(graphml_bytes, scale.table, graph.table)

@@ -81,14 +81,15 @@ def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, str], *, sour
 
 
 def _edit(exhibit: Exhibit) -> None:
-    charts = session.study().settings.look.charts
-    edit = charts.get(exhibit.key, ChartEdit())
+    def current() -> ChartEdit:
+        return session.study().settings.look.charts.get(exhibit.key, ChartEdit())
 
     def field(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
         def apply(value: Any) -> None:
-            session.change("settings.look.charts", charts | {exhibit.key: replace(edit, **{name: value})})
+            edit = {exhibit.key: replace(current(), **{name: value})}
+            session.change("settings.look.charts", session.study().settings.look.charts | edit)
 
-        session.bound(widget, label, f"{exhibit.key}-{name}", getattr(edit, name), apply, **options)
+        session.bound(widget, label, f"{exhibit.key}-{name}", getattr(current(), name), apply, **options)
 
     with st.popover("Title and size", type="tertiary", icon=":material/edit:"):
         field(st.text_input, "Title", "title", placeholder=exhibit.title, max_chars=200)
@@ -99,7 +100,6 @@ def _edit(exhibit: Exhibit) -> None:
             "min_value": least,
             "max_value": most,
             "step": 20,
-            "value": None,
             "placeholder": "Automatic",
         }
         field(st.number_input, "Height in pixels", "height", **options)

@@ -97,8 +97,13 @@ def bound(
     **options: Any,
 ) -> None:
     """A widget that shows `value`, and hands a new one to `apply`."""
-    if key not in st.session_state or st.session_state[key] != value:
+    if key in st.session_state and st.session_state[key] != value:
         st.session_state[key] = value
+    # It is the default too: a widget inside a closed popover is drawn later, and then starts from its default.
+    if widget.__name__ in ("selectbox", "radio"):
+        options["index"] = None if value is None else list(options["options"]).index(value)
+    else:
+        options["default" if "options" in options else "value"] = value
     widget(label, key=key, on_change=lambda: guarded(apply, st.session_state[key]), **options)
 
 

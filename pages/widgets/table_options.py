@@ -23,7 +23,9 @@ def table_options(job: sources.Job) -> None:
         widget: Any, label: str, name: str, value: Any, convert: Any = lambda value: value, **more: Any
     ) -> None:
         def apply(new: Any) -> None:
-            session.change_fields(job.field, options=replace(options, **{name: convert(new)}), found=None)
+            session.change_fields(
+                job.field, options=replace(job.collection.options, **{name: convert(new)}), found=None
+            )
 
         session.bound(widget, label, f"{job.field}-{name}-{label}", value, apply, **more)
 

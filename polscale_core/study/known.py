@@ -45,6 +45,10 @@ def known_for(study: Study) -> Known:
     check = study.settings.check
     usual = matching.usual_column(columns, study.settings.scale.dimension)
     column = matching.column_named(table, check.column) if check.column else usual
+    if column is not None and column not in columns:
+        raise PolScaleError(
+            f"The column '{column}' has no numbers that differ. Choose from: {', '.join(columns[:40])}."
+        )
     labels = {text.label for text in study.parties.corpus.texts}
     rows = {
         label: row

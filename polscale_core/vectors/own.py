@@ -126,7 +126,9 @@ def _encoder_pairs(source: VectorFile, target: VectorFile) -> list[tuple[str, ..
     )
     if not left or not right:
         return []
-    return [(left[i], right[j]) for i, j in zip(*mutual_neighbours(encode(left), encode(right)), strict=True)]
+    # The encoder misreads a German noun in lower case, and many other words with a capital.
+    meanings = (encode(words) + encode([word.title() for word in words]) for words in (left, right))
+    return [(left[i], right[j]) for i, j in zip(*mutual_neighbours(*meanings), strict=True)]
 
 
 def save_joined(index: Index, own: OwnVectors, path: Path) -> None:
