@@ -89,8 +89,9 @@ def choose(page: Page, label: str, option: str) -> None:
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type(option)
     page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
     settle(page)
+    if page.get_by_role("listbox").count():  # A list that allows several choices stays open.
+        page.keyboard.press("Escape")
 
 
 def chart(page: Page, key: str) -> Locator:

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets import exhibits, feedback, session, sources
 from pages.widgets.router import route
 from polscale_core.corpus import Corpus
-from polscale_core.export import scale_exhibits
+from polscale_core.export import validation_exhibits
 from polscale_core.readers import Upload
 from polscale_core.scaling.run import scale_texts
 from polscale_core.study.examples import example_file
@@ -54,8 +54,8 @@ def show() -> None:
         scale = scale_texts(corpus, study.scale_settings)
         evaluation = evaluate(scale, known.positions)
     st.markdown(f"Checking **{feedback.plain(scale.settings.title)}**, as set on the Party scale page.")
-    exhibits.show(scale_exhibits.agreement(evaluation))
-    scatter = scale_exhibits.against_known(scale, evaluation, known.column, study.settings.look)
+    exhibits.show(validation_exhibits.agreement(evaluation))
+    scatter = validation_exhibits.against_known(scale, evaluation, known.column, study.settings.look)
     exhibits.show(scatter)
     st.markdown("**The largest misses**")
     exhibits.table(scatter.table.head(5))
@@ -77,7 +77,7 @@ def show() -> None:
     if rivals:
         with feedback.working("compare"):
             table = compare_with_rivals(corpus, study.scale_settings, rivals, known.positions)
-        exhibits.show(scale_exhibits.comparison(table))
+        exhibits.show(validation_exhibits.comparison(table))
 
 
 def _receive(table: Upload | None) -> None:

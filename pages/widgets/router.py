@@ -42,5 +42,5 @@ def route() -> None:
 def _show(name: str) -> None:
     try:
         import_module(f"pages.{name}").show()
-    except PolScaleError as error:
+    except (PolScaleError, OSError) as error:
         feedback.error(str(error))

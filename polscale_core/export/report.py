@@ -9,7 +9,7 @@ import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.export import methods, name_exhibits, scale_exhibits
+from polscale_core.export import methods, name_exhibits, scale_exhibits, validation_exhibits
 from polscale_core.export.exhibit import Exhibit, heading
 from polscale_core.export.files import chart_html, csv_bytes
 from polscale_core.names import split_names
@@ -88,14 +88,16 @@ def _validation(study: Study, title: str) -> Chapter:
     corpus, known = study.parties.corpus, known_for(study)
     scale = scale_texts(corpus, study.scale_settings)
     evaluation = evaluate(scale, known.positions)
-    scatter = scale_exhibits.against_known(scale, evaluation, str(known.column), study.settings.look)
-    exhibits = [scale_exhibits.agreement(evaluation), scatter]
+    scatter = validation_exhibits.against_known(scale, evaluation, str(known.column), study.settings.look)
+    exhibits = [validation_exhibits.agreement(evaluation), scatter]
     said = (
         f"{len(evaluation.points)} texts were compared with the known positions in the column {known.column}."
     )
     if rivals := study.settings.check.rivals:
         exhibits.append(
-            scale_exhibits.comparison(compare_with_rivals(corpus, scale.settings, rivals, known.positions))
+            validation_exhibits.comparison(
+                compare_with_rivals(corpus, scale.settings, rivals, known.positions)
+            )
         )
         said += methods.COMPARISON
     return Chapter(title, said, (), exhibits)

@@ -9,15 +9,14 @@ import pandas as pd
 
 from polscale_core.choices import MEASURES
 from polscale_core.corpus import Corpus
-from polscale_core.export.exhibit import Exhibit, heading
+from polscale_core.export.exhibit import Exhibit
 from polscale_core.figures import grids, network, points, rows
-from polscale_core.figures.style import FAINT, MAX_GROUPS, between_ends, plain
+from polscale_core.figures.style import MAX_GROUPS, between_ends, plain
 from polscale_core.scaling.evidence import explained_by, marking_words, telling_passages
 from polscale_core.scaling.result import Scale
 from polscale_core.scaling.run import scale_texts
 from polscale_core.scaling.settings import ScaleSettings
 from polscale_core.study.model import Look
-from polscale_core.validation.evaluation import Evaluation
 
 HOVER = " Names that do not fit show on hover."
 PLOTTED_WORDS = 2500
@@ -29,7 +28,8 @@ def group_columns(scale: Scale) -> list[str]:
     return [column for column in scale.metadata_columns if 1 < scale.table[column].nunique() <= MAX_GROUPS]
 
 
-def _grouped(scale: Scale, look: Look) -> pd.DataFrame:
+def grouped_table(scale: Scale, look: Look) -> pd.DataFrame:
+    """What the figures need of each text, with the `group` that it is coloured by."""
     table = scale.table
     columns = [column for column in ("label", "position", "low", "high", "flag") if column in table]
     return table[columns].assign(
@@ -56,7 +56,7 @@ def positions(scale: Scale, look: Look) -> Exhibit:
         )
     doubt = " Lines are 95% intervals: where two overlap a lot, do not rank those texts." * settings.intervals
     apart = settings.method != "semantic" and scale.table["language"].nunique() > 1
-    table = _grouped(scale, replace(look, colour_by="language") if apart else look)
+    table = grouped_table(scale, replace(look, colour_by="language") if apart else look)
     grouped = (apart or look.group_rows) and table["group"].nunique() > 1
     draw = partial(rows.dot_plot, table, ends=scale.ends, grouped=grouped)
     return Exhibit("scale", settings.title, meaning + doubt, scale.table, draw)
@@ -89,7 +89,7 @@ def similarity_graph(scale: Scale, look: Look) -> Exhibit:
     similarity = scale.similarity()
     edges = network.nearest_edges(similarity, look.links)
     reading = f"Each text is joined to the {look.links} most like it, and a thicker line means more alike."
-    draw = partial(network.graph, _grouped(scale, look), similarity, edges, ends=scale.ends)
+    draw = partial(network.graph, grouped_table(scale, look), similarity, edges, ends=scale.ends)
     title = f"Which texts are alike ({MEASURES[scale.settings.measure].lower()})"
     return Exhibit("graph", title, reading + HOVER, edges, draw)
 
@@ -109,7 +109,7 @@ def two_dimensions(corpus: Corpus, settings: ScaleSettings, look: Look) -> Exhib
         scale_texts(corpus, ScaleSettings(dimension=name, seed=settings.seed) if name else settings)
         for name in look.plane or ()
     )
-    x, y = _grouped(across, look), _grouped(up, look)
+    x, y = grouped_table(across, look), grouped_table(up, look)
     both = x.merge(y, on=["label", "group"], suffixes=("_x", "_y"))
     table = pd.DataFrame(
         {"label": both["label"], "group": both["group"], "x": both["position_x"], "y": both["position_y"]}
@@ -158,7 +158,7 @@ def over_time(scale: Scale, look: Look) -> Exhibit | None:
     if dated.empty:
         return None
     table = (
-        _grouped(scale, look)
+        grouped_table(scale, look)
         .loc[dated.index]
         .assign(x=dated["year"], y=dated["position"], series=dated["series"])
     )
@@ -186,39 +186,6 @@ def word_weights(scale: Scale) -> Exhibit | None:
     )
     draw = partial(points.labelled_points, table, titles=titles, marker={"opacity": 0.3})
     return Exhibit("word-weights", "Word weights", reading, weights, draw)
-
-
-def agreement(evaluation: Evaluation) -> Exhibit:
-    reading = (
-        "Pairwise accuracy is the share of pairs in the right order; Pearson and Spearman run from −1 to 1. "
-        "Low and high bound the 95% interval. Random is what shuffled positions score on average, and what "
-        "they reach one time in twenty."
-    )
-    scores = evaluation.scores.assign(metric=evaluation.scores["metric"].map(heading).str.capitalize())
-    flipped = " The axis has no direction of its own, and was flipped to fit the known positions."
-    return Exhibit("agreement", "Agreement", reading + flipped * evaluation.flipped, scores)
-
-
-def against_known(scale: Scale, evaluation: Evaluation, column: str, look: Look) -> Exhibit:
-    found = evaluation.points
-    table = pd.DataFrame({"label": found["label"], "x": found["position"], "y": found["known"]})
-    table = table.merge(_grouped(scale, look)[["label", "group"]], on="label")
-    trend = points.line(found["position"], found["expected"], FAINT, 3)
-    titles = (
-        plain(scale.settings.title) + ", flipped" * evaluation.flipped,
-        f"Known position ({plain(column)})",
-    )
-    reading = "The nearer the texts lie to the line, the better. The table starts with the largest misses."
-    draw = partial(points.labelled_points, table, titles=titles, behind=[trend])
-    return Exhibit("validation", "The scale against known positions", reading + HOVER, found, draw)
-
-
-def comparison(table: pd.DataFrame) -> Exhibit:
-    reading = (
-        "Each p compares that method with the first row, by the shuffling test. Below 0.05, the gap is "
-        "unlikely to be chance. An axis with no direction of its own is flipped where that fits better."
-    )
-    return Exhibit("comparison", "Methods side by side", reading, table)
 
 
 def translations(table: pd.DataFrame) -> Exhibit:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import shutil
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,9 @@ def _download(name: str, folder: Path) -> Path:
         def update(self, n: float = 1) -> None:
             self.step.advance(n)
 
+    logger = logging.getLogger("huggingface_hub")
+    level = logger.level
+    logger.setLevel(logging.ERROR)  # It warns at each retry, and one message says it all.
     try:
         path = hf_hub_download(MODEL, name, revision=REVISION, local_dir=folder, tqdm_class=Reporter)
     except Exception as error:  # The hub client and its transports share no base class.
@@ -43,6 +47,8 @@ def _download(name: str, folder: Path) -> Path:
             f"The language model {MODEL} is not on this computer, and downloading it from huggingface.co "
             f"failed ({type(error).__name__}). Connect to the internet once, with 1 GB free, and try again."
         ) from error
+    finally:
+        logger.setLevel(level)
     return Path(path)
 
 

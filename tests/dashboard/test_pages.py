@@ -285,3 +285,72 @@ def test_a_shared_server_keeps_nothing_and_opens_no_paths(visit, tmp_path):
 def test_listening_beyond_loopback_implies_the_shared_mode(monkeypatch, listening, shared):
     monkeypatch.setattr(session.st, "get_option", lambda name: listening)
     assert session.is_shared() == shared
+
+
+def type_in_grid(page, x, row, text):
+    page.get_by_test_id("stForm").locator(".dvn-scroller").filter(visible=True).dblclick(
+        position={"x": x, "y": 50 + 33 * row}
+    )
+    page.locator("#portal textarea, #portal input").fill(text)
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(500)
+
+
+def test_reference_scores_and_own_vectors(visit, address, manifestos):
+    page = visit(address)
+    click(page, "Try the fictional manifestos")
+    click(page, "Advanced")
+    click(page, "Wordscores")
+    type_in_grid(page, 800, 1, "-1")
+    type_in_grid(page, 800, 2, "1")
+    click(page, "Score the texts")
+    scored = table(page, "scale")
+    assert list(scored["label"][scored["flag"] == "reference"]) == [
+        "Centre Forward 2020",
+        "Centre Forward 2024",
+    ]
+
+    click(page, "By meaning")
+    words = sorted({word for text in manifestos.texts for word in text.content.lower().split()})
+    vectors = np.random.default_rng(0).normal(size=(len(words), 2))
+    lines = (f"{word} {x} {y}\n" for word, (x, y) in zip(words, vectors, strict=True))
+    upload(page, "Vector file", text_file("glove.txt", "".join(lines)))
+    click(page, "Let the texts decide")
+    assert table(page, "scale")["coverage"].between(0.7, 1).all()
+
+
+def test_suggested_camp_words_and_renaming_a_person(visit, address):
+    page = visit(address)
+    click(page, "Try the fictional election news")
+    click(page, "Name the two camps, for a more accurate split")
+    for number, word in enumerate(("Harbour", "Upland")):
+        page.locator(f".st-key-suggested-{number}").get_by_text(word, exact=True).click()
+        settle(page)
+    click(page, "Name the two camps, for a more accurate split")
+    click(page, "Edit names")
+    type_in_grid(page, 120, 0, "The Premier")
+    click(page, "Apply changes")
+    click(page, "Camps")
+    found = table(page, "names").set_index("name")
+    assert set(found["camp"].dropna()) == {"Harbour", "Upland"}
+    assert found["mentions"].idxmax() == "The Premier"
+
+
+def test_a_folder_pasted_text_metadata_and_a_filter(visit, address, manifesto_folder, manifestos):
+    page = visit(f"{address}/texts")
+    click(page, "Upload a folder")
+    upload(page, "Folder", manifesto_folder)
+    page.keyboard.press("Escape")
+    click(page, "Paste a text")
+    page.get_by_role("textbox", name="Label").fill("Pasted")
+    page.get_by_role("textbox", name="Text", exact=True).fill("We will build more homes for everyone.")
+    click(page, "Add")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Analyse these 16 texts")).to_be_visible()
+    click(page, "Add metadata")
+    rows = "".join(f"{text.label};{text.metadata['country']}\n" for text in manifestos.texts)
+    upload(page, "Metadata table", text_file("facts.csv", f"file;country\n{rows}"))
+    page.keyboard.press("Escape")
+    choose(page, "Filter by", "country")
+    choose(page, "Keep only these values", "Northland")
+    expect(page.get_by_text("Analyse these 6 texts")).to_be_visible()
