@@ -29,12 +29,13 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
 
     Raises PolScaleError if fewer than four distinct texts are usable, or the settings name a missing text.
     """
-    scale = _scale(corpus, settings or ScaleSettings())
+    settings = settings or ScaleSettings()
+    scale = _scale(corpus, settings, settings.vectors.stamp() if settings.vectors else ())
     return replace(scale, table=scale.table.copy(), notices=corpus.notices + scale.notices)
 
 
 @lru_cache(maxsize=8)
-def _scale(corpus: Corpus, settings: ScaleSettings) -> Scale:
+def _scale(corpus: Corpus, settings: ScaleSettings, _vector_stamp: tuple[str, ...]) -> Scale:
     texts, notices = list(corpus.texts), []
     index, rows = _indexed(texts)
     if reasons := _unusable(index, settings):

@@ -133,3 +133,15 @@ def test_prefixed_vectors_report_coverage_and_travel_with_a_study(tmp_path):
     assert str(tmp_path).encode() not in stream.getvalue()
     study = open_study(Upload("study", stream.getvalue()))
     pd.testing.assert_frame_equal(scale_texts(study.parties.corpus, study.scale_settings).table, scale.table)
+
+
+def test_a_rewritten_vector_file_is_read_again(tmp_path):
+    corpus, settings = (
+        Corpus(speeches(ENGLISH, "en")),
+        ScaleSettings(vectors=OwnVectors((("", str(tmp_path / "v")),))),
+    )
+    coverage = []
+    for size in (len(ENGLISH), 4):
+        saved(tmp_path, "v", as_text(ENGLISH[:size], VECTORS[:size]))
+        coverage.append(scale_texts(corpus, settings).table["coverage"].min())
+    assert coverage[0] == 1 > coverage[1]
