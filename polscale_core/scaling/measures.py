@@ -29,7 +29,8 @@ def similarity(index: Index, space: WordSpace, measure: str, published: bool) ->
         raw = _passage_similarity(index)
     if published:
         return raw
-    return _adjusted(index, raw, _passage_similarity(index) if _borrows(index, measure) else None)
+    by_passages = _passage_similarity(index) if borrows_passages(index, measure, published) else None
+    return _adjusted(index, raw, by_passages)
 
 
 def resampled_similarities(
@@ -47,7 +48,7 @@ def resampled_similarities(
         weighted = _weighted(index, space, published)
         runs = spans(index.run_text, index.text_count)
         main = resampled(weighted.sums(index.run_counts[span]) for span in runs)
-    borrowed = resampled(_passage_vectors(index)) if _borrows(index, measure) and not published else None
+    borrowed = resampled(_passage_vectors(index)) if borrows_passages(index, measure, published) else None
     step = Step("Measuring doubt", draws)
     for draw in range(draws):
         raw = cosine_similarity(main[draw])
@@ -61,8 +62,9 @@ def thin_texts(index: Index) -> np.ndarray:
     return thin_languages(shares)[shares.argmax(axis=1)]
 
 
-def _borrows(index: Index, measure: str) -> bool:
-    return measure != "passage" and bool(thin_texts(index).any())
+def borrows_passages(index: Index, measure: str, published: bool) -> bool:
+    """Whether some texts are compared by passages instead of by `measure`."""
+    return not published and measure != "passage" and bool(thin_texts(index).any())
 
 
 def _adjusted(index: Index, raw: np.ndarray, by_passages: np.ndarray | None) -> np.ndarray:
@@ -88,7 +90,7 @@ def _weighted(index: Index, space: WordSpace, published: bool) -> WordSpace:
 @lru_cache(maxsize=8)
 def _alignment(index: Index, space: WordSpace) -> np.ndarray:
     known = np.flatnonzero(space.known)
-    return alignment_similarity(index.counts[:, known], space.normalised().vectors(known))
+    return alignment_similarity(index.counts[:, known], _weighted(index, space, True).vectors(known))
 
 
 def _passage_vectors(index: Index) -> Iterator[np.ndarray]:

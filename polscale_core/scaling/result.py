@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from polscale_core.corpus import Notice, Text
+from polscale_core.corpus import Notice
 from polscale_core.scaling import measures
 from polscale_core.scaling.fit import Fit
 from polscale_core.scaling.settings import ScaleSettings
 from polscale_core.text.index import Index
 from polscale_core.vectors.space import word_space
+
+COMPUTED_COLUMNS = frozenset({"label", "position", "low", "high", "flag", "se", "words", "coverage"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,7 @@ class Scale:
     """Texts on a scale.
 
     `table` runs from the low end to the high end, with `label`, `language`, `position`, the 95% interval
-    `low` and `high`, `flag`, `words` and the metadata. `texts` and `rows` (places in the index) follow it.
+    `low` and `high`, `flag`, `words` and the metadata. `rows` holds each one's place in the index.
     """
 
     table: pd.DataFrame
@@ -26,7 +28,6 @@ class Scale:
     ends: tuple[str, str]
     pivots: tuple[str, str] | None
     notices: tuple[Notice, ...]
-    texts: tuple[Text, ...] = field(repr=False)
     rows: np.ndarray = field(repr=False)
     index: Index = field(repr=False)
     fit: Fit = field(repr=False)
@@ -38,8 +39,7 @@ class Scale:
     @property
     def metadata_columns(self) -> list[str]:
         """The columns that came with the texts, and the language."""
-        computed = {"label", "position", "low", "high", "flag", "se", "words", "coverage"}
-        return [column for column in self.table if column not in computed]
+        return [column for column in self.table if column not in COMPUTED_COLUMNS]
 
     @property
     def word_weights(self) -> pd.DataFrame | None:

@@ -12,7 +12,7 @@ from polscale_core.limits import MAX_SCALED_TEXTS
 from polscale_core.scaling.counting import by_wordfish, by_wordscores
 from polscale_core.scaling.fit import Fit
 from polscale_core.scaling.named import TOO_LITTLE, named_dimension
-from polscale_core.scaling.result import Scale
+from polscale_core.scaling.result import COMPUTED_COLUMNS, Scale
 from polscale_core.scaling.settings import ScaleSettings
 from polscale_core.scaling.unsupervised import unsupervised
 from polscale_core.text.index import Index, index_corpus
@@ -63,7 +63,6 @@ def _scale(corpus: Corpus, settings: ScaleSettings, _vector_stamp: tuple[str, ..
         ends=turned(fit.ends),
         pivots=turned(pivots) if pivots else None,
         notices=tuple(notices),
-        texts=tuple(texts[number] for number in table.index),
         rows=rows[table.index],
         index=index,
         fit=fit,
@@ -158,7 +157,6 @@ def _table(
         columns["coverage"] = _coverage(index, settings)[rows]
     metadata = pd.DataFrame([text.metadata for text in texts]).fillna("")
     metadata = metadata.drop(columns=["label", "language"], errors="ignore")
-    reserved = {*columns, "low", "high", "se", "coverage"}
     return pd.DataFrame(columns).join(
-        metadata.rename(columns=lambda c: f"{c} (metadata)" if c in reserved else c)
+        metadata.rename(columns=lambda c: f"{c} (metadata)" if c in COMPUTED_COLUMNS else c)
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from polscale_core.scaling.bootstrap import margin
 from polscale_core.scaling.fit import Fit, direction
-from polscale_core.scaling.measures import resampled_similarities, similarity, thin_texts
+from polscale_core.scaling.measures import borrows_passages, resampled_similarities, similarity
 from polscale_core.scaling.propagation import Pivots, propagate, stretch
 from polscale_core.text.index import Index
 from polscale_core.vectors.space import WordSpace
@@ -36,7 +36,7 @@ def unsupervised(
     position = stretch(raw)
     if pivots is None and direction(position, index.lengths) < 0:
         position, ends = -position, (ends[1], ends[0])
-    notes = [THIN_NOTE] if thin_texts(index).any() and not published and measure != "passage" else []
+    notes = [THIN_NOTE] if borrows_passages(index, measure, published) else []
     half_width = np.zeros(len(raw))
     if intervals and measure == "alignment":
         half_width = _margin(index, space, "aggregation", published, ends, seed)

@@ -11,7 +11,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 from scipy import sparse
 
-from polscale_core.arrays import ones_matrix
+from polscale_core.arrays import membership, ones_matrix
 from polscale_core.models.encoder import encode_pieces, piece_splitter
 from polscale_core.text.index import Index
 from polscale_core.vectors.own import OwnVectors, joined_vectors
@@ -65,10 +65,7 @@ def rough_vectors(passages: Sequence[str]) -> np.ndarray:
 @lru_cache(maxsize=2)
 def _own_space(index: Index, own: OwnVectors, _stamp: tuple[str, ...]) -> WordSpace:
     known, basis = joined_vectors(index, own)
-    cells = known.astype(np.int32), np.arange(len(known), dtype=np.int32)
-    return WordSpace(
-        sparse.csr_array((np.ones(len(known), np.float32), cells), (len(index.words), len(known))), basis
-    )
+    return WordSpace(membership(known, len(index.words)), basis)
 
 
 def _from_pieces(words: list[str]) -> WordSpace:
