@@ -76,8 +76,8 @@ def _storage() -> None:
         )
     else:
         st.markdown(
-            "This is a shared server. It holds your texts only while this tab is open, so **save the study "
-            "before you refresh or leave**. Numbers computed from your texts stay in its cache."
+            "This is a shared server. It cannot restore your work, so **save the study before you refresh or "
+            "leave**. Your texts stay in its memory for a while, and numbers computed from them in its cache."
         )
     with st.popover("Delete my work", icon=":material/delete:"):
         st.markdown("This deletes your texts, edits and settings. Files that you downloaded stay.")

@@ -23,7 +23,9 @@ def has_words(utf8: bytes) -> bool:
 def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles: bool) -> Iterator[Notice]:
     """What is not `known` already from the files' readers."""
     unreadable = {notice.subject for notice in known if notice.message.startswith(UNREADABLE)}
-    yield from _duplicates(texts)
+    yield from _duplicates(
+        texts, "Remove one, or it counts twice." if articles else "The two share one position."
+    )
     fewest = SHORT_ARTICLE_WORDS if articles else SHORT_WORDS
     for text in texts:
         sample = _sample(text, 2 if articles else _WINDOWS)
@@ -38,7 +40,7 @@ def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles:
             yield Notice(text.label, f"{UNREADABLE}: {flaw}. Check it against the original.")
 
 
-def _duplicates(texts: Sequence[Text]) -> Iterator[Notice]:
+def _duplicates(texts: Sequence[Text], consequence: str) -> Iterator[Notice]:
     by_size = defaultdict(list)
     for text in texts:
         by_size[text.size + 2 * len(text.parts)].append(text)
@@ -46,7 +48,7 @@ def _duplicates(texts: Sequence[Text]) -> Iterator[Notice]:
         first: dict[str, str] = {}
         for text in alike if len(alike) > 1 else ():
             if (original := first.setdefault(text.content, text.label)) != text.label:
-                yield Notice(text.label, f'A duplicate of "{original}". Remove one, or it counts twice.')
+                yield Notice(text.label, f'A duplicate of "{original}". {consequence}')
 
 
 def _sample(text: Text, windows: int) -> str:
