@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from polscale_core.names import Camp, NameSettings, NameSplit, accuracy_against, split_names
-from polscale_core.names.placing import Cast
+from polscale_core.analysis.camps import Camp, NameSettings, NameSplit, accuracy_against, split_names
+from polscale_core.analysis.camps.placing import Cast
 from polscale_core.readers import read, read_table
 
 HELD_OUT = ("slate-campaign-2000", "spain-2015-16")

@@ -16,11 +16,11 @@ import spacy
 from gensim.models import KeyedVectors
 
 from benchmarks.scale_accuracy import MANIFESTOS, load, show, subset
-from polscale_core.scaling.run import scale_texts
-from polscale_core.scaling.settings import ScaleSettings
-from polscale_core.validation.evaluation import evaluate
-from polscale_core.vectors.files import load_vectors
-from polscale_core.vectors.own import OwnVectors, translation_quality
+from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.analysis.validation.evaluation import evaluate
+from polscale_core.models.own_vectors import OwnVectors, translation_quality
+from polscale_core.models.vector_files import load_vectors
+from polscale_core.settings.scale import ScaleSettings
 
 WORDS, DICTIONARY_WORDS = 200_000, 4_200
 

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polscale_core.analysis.scale.evidence import explained_by
+from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.analysis.validation.evaluation import evaluate
+from polscale_core.analysis.validation.matching import USUAL_COLUMNS
 from polscale_core.corpus import Corpus
+from polscale_core.methods.wordfish import wordfish
+from polscale_core.methods.wordscores import text_scores, word_scores
 from polscale_core.readers import read
-from polscale_core.scaling.dimensions import Dimension
-from polscale_core.scaling.evidence import explained_by
-from polscale_core.scaling.run import scale_texts
-from polscale_core.scaling.settings import ScaleSettings
-from polscale_core.scaling.wordfish import wordfish
-from polscale_core.scaling.wordscores import text_scores, word_scores
-from polscale_core.validation.evaluation import evaluate
-from polscale_core.validation.matching import USUAL_COLUMNS
+from polscale_core.settings.dimensions import Dimension
+from polscale_core.settings.scale import ScaleSettings
 
 MANIFESTOS = ("manifestos-2015-2019", "manifestos-2009-2011")
 COAL = Dimension(

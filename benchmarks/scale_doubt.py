@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.scale_accuracy import MANIFESTOS, load, show
+from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus, Text
-from polscale_core.scaling.run import scale_texts
-from polscale_core.scaling.settings import ScaleSettings
+from polscale_core.settings.scale import ScaleSettings
 from polscale_core.text.passages import split_passages
 
 SETTINGS = (

@@ -11,8 +11,8 @@ import numpy as np
 
 import polscale_core as polscale
 from benchmarks.large_inputs import invented_news
+from polscale_core.analysis.camps import NameEdit
 from polscale_core.corpus import Corpus, Text
-from polscale_core.names import NameEdit
 
 EP5 = "scaling/ep5-semscale-sample/texts"
 MANIFESTOS = "scaling/manifestos-2015-2019/texts"
@@ -28,7 +28,7 @@ def timed(label: str) -> Iterator[None]:
 
 
 def aggregation(data: Path) -> None:
-    from polscale_core.scaling import run
+    from polscale_core.analysis.scale import run
     from polscale_core.text import index, words
 
     settings = polscale.ScaleSettings(dimension="auto", intervals=False)
@@ -67,7 +67,7 @@ def long_alignment(data: Path) -> None:
 
 
 def wordfish(data: Path) -> None:
-    from polscale_core.scaling.wordfish import wordfish
+    from polscale_core.methods.wordfish import wordfish
     from polscale_core.text.index import index_corpus
 
     counts = index_corpus(polscale.read(data / SENATE)).counts

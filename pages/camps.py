@@ -7,10 +7,10 @@ import streamlit as st
 
 from pages.widgets import exhibits, feedback, look_controls, name_controls, session, sources
 from pages.widgets.router import route
+from polscale_core.analysis.camps import NameSplit, passages_about, split_names
 from polscale_core.errors import PolScaleError
-from polscale_core.export import name_exhibits
-from polscale_core.export.files import csv_bytes
-from polscale_core.names import NameSplit, passages_about, split_names
+from polscale_core.files import csv_bytes
+from polscale_core.report import name_exhibits
 from polscale_core.study.known import known_camps
 
 SOURCE = ["article", "date"]

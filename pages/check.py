@@ -7,14 +7,14 @@ import streamlit as st
 
 from pages.widgets import exhibits, feedback, session, sources
 from pages.widgets.router import route
+from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.analysis.validation.evaluation import RIVALS, compare_with_rivals, evaluate
 from polscale_core.corpus import Corpus
-from polscale_core.export import validation_exhibits
 from polscale_core.readers import Upload
-from polscale_core.scaling.run import scale_texts
+from polscale_core.report import validation_exhibits
 from polscale_core.study.examples import example_file
 from polscale_core.study.known import Known, known_for
 from polscale_core.study.model import Check
-from polscale_core.validation.evaluation import RIVALS, compare_with_rivals, evaluate
 
 CHECK = "settings.check"
 NO_ROW = "(no match)"

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages.widgets import exhibits, feedback, session, sources
 from pages.widgets.router import route
-from polscale_core.export.report import build_report, report_html, tables_zip
 from polscale_core.places import cache_folder
 from polscale_core.readers import Upload
+from polscale_core.report.document import build_report, report_html, tables_zip
 from polscale_core.study.model import Study
 from polscale_core.study.storage import open_study, write_study
 

@@ -7,14 +7,14 @@ import streamlit as st
 
 from pages.widgets import exhibits, feedback, look_controls, scale_controls, session, sources
 from pages.widgets.router import route
+from polscale_core.analysis.scale.anticipation import anticipate
+from polscale_core.analysis.scale.result import Scale
+from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.choices import DIMENSIONS
-from polscale_core.export import scale_exhibits
-from polscale_core.export.files import csv_bytes, graphml_bytes
-from polscale_core.scaling.anticipation import anticipate
-from polscale_core.scaling.result import Scale
-from polscale_core.scaling.run import scale_texts
+from polscale_core.files import csv_bytes, graphml_bytes
+from polscale_core.models.own_vectors import translation_quality
+from polscale_core.report import scale_exhibits
 from polscale_core.study.model import Look
-from polscale_core.vectors.own import translation_quality
 
 MAX_LINKS = 10
 WORTH_A_WARNING = 0.3

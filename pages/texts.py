@@ -10,7 +10,7 @@ from pages.widgets import exhibits, feedback, session, sources
 from pages.widgets.router import route
 from pages.widgets.table_options import table_options
 from polscale_core.errors import PolScaleError
-from polscale_core.export.files import csv_bytes
+from polscale_core.files import csv_bytes
 from polscale_core.readers import Upload
 from polscale_core.study.inventory import LANGUAGE_CHOICES, edited, inventory, without_files
 from polscale_core.study.model import Collection

@@ -7,22 +7,22 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "Camp": "names",
-    "Dimension": "scaling.dimensions",
-    "NameSettings": "names",
-    "OwnVectors": "vectors.own",
+    "Camp": "analysis.camps",
+    "Dimension": "settings.dimensions",
+    "NameSettings": "analysis.camps",
+    "OwnVectors": "models.own_vectors",
     "PolScaleError": "errors",
     "ReadOptions": "readers",
-    "ScaleSettings": "scaling.settings",
-    "compare": "validation.evaluation",
-    "evaluate": "validation.evaluation",
-    "explained_by": "scaling.evidence",
-    "marking_words": "scaling.evidence",
+    "ScaleSettings": "settings.scale",
+    "compare": "analysis.validation.evaluation",
+    "evaluate": "analysis.validation.evaluation",
+    "explained_by": "analysis.scale.evidence",
+    "marking_words": "analysis.scale.evidence",
     "open_study": "study.storage",
     "read": "readers",
-    "scale_texts": "scaling.run",
-    "split_names": "names",
-    "telling_passages": "scaling.evidence",
+    "scale_texts": "analysis.scale.run",
+    "split_names": "analysis.camps",
+    "telling_passages": "analysis.scale.evidence",
 }
 __all__ = list(_HOMES)
 

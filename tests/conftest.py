@@ -5,7 +5,7 @@ from hypothesis import settings
 from polscale_core.corpus import Corpus, Text
 from polscale_core.places import ASSETS
 from polscale_core.readers import read
-from polscale_core.scaling.dimensions import built_in
+from polscale_core.settings.dimensions import built_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -10,9 +10,9 @@ import streamlit as st
 
 from pages.widgets import session
 from pages.widgets.feedback import plain, working
-from polscale_core.export.exhibit import Exhibit, heading
-from polscale_core.export.files import chart_html, csv_bytes
-from polscale_core.figures.style import CONFIG
+from polscale_core.files import chart_html, csv_bytes
+from polscale_core.report.exhibit import Exhibit, heading
+from polscale_core.report.figures.style import CONFIG
 from polscale_core.study.model import CHART_HEIGHTS, CHART_WIDTHS, ChartEdit
 
 SMALL: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages.widgets import session
 from pages.widgets.feedback import plain
-from polscale_core.export.scale_exhibits import group_columns
-from polscale_core.figures.style import group_marks
-from polscale_core.scaling.result import Scale
+from polscale_core.analysis.scale.result import Scale
+from polscale_core.report.figures.style import group_marks
+from polscale_core.report.scale_exhibits import group_columns
 
 LOOK = "settings.look"
 

@@ -6,10 +6,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import exhibits, feedback, session, sources
-from polscale_core import names
+from polscale_core.analysis import camps as names
+from polscale_core.analysis.camps import Camp, NameSplit
 from polscale_core.corpus import Corpus
-from polscale_core.export.files import csv_bytes
-from polscale_core.names import Camp, NameSplit
+from polscale_core.files import csv_bytes
 from polscale_core.readers import Upload, read_table
 
 NAMES = "settings.names"

@@ -10,7 +10,7 @@ from pages.widgets import session, sources
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
 from polscale_core.readers import Upload, read_table
-from polscale_core.scaling.dimensions import Dimension, dimension_from_table
+from polscale_core.settings.dimensions import Dimension, dimension_from_table
 
 SCALE = "settings.scale"
 OWN = "own"

@@ -7,10 +7,10 @@ from pathlib import Path
 import streamlit as st
 
 from pages.widgets import session, sources
-from polscale_core.export.files import write_file
+from polscale_core.files import write_file
+from polscale_core.models.own_vectors import OwnVectors
 from polscale_core.readers import Upload, read_table
 from polscale_core.text.language import LANGUAGE_NAMES
-from polscale_core.vectors.own import OwnVectors
 
 VECTORS = "settings.scale.vectors"
 

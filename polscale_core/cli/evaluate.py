@@ -3,12 +3,12 @@
 import argparse
 from dataclasses import replace
 
+from polscale_core.analysis.validation.evaluation import compare_with_rivals, evaluate
 from polscale_core.cli import job
 from polscale_core.cli.scale import scaled
 from polscale_core.corpus import Notice
 from polscale_core.study.known import known_for
 from polscale_core.study.model import Check
-from polscale_core.validation.evaluation import compare_with_rivals, evaluate
 
 
 def run(arguments: argparse.Namespace) -> list[Notice]:

@@ -14,7 +14,7 @@ import pyarrow
 
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.export.files import csv_bytes, write_file
+from polscale_core.files import csv_bytes, write_file
 from polscale_core.readers import ReadOptions, Upload, read
 from polscale_core.study.model import Collection, Study
 from polscale_core.text.language import release_identifier
@@ -137,7 +137,7 @@ def write_extras(study: Study, arguments: argparse.Namespace) -> list[Notice]:
         write_file(arguments.save, partial(write_study, study))
     if not (arguments.report or arguments.tables or arguments.charts):
         return []
-    from polscale_core.export.report import build_report, chart_pages, report_html, tables_zip
+    from polscale_core.report.document import build_report, chart_pages, report_html, tables_zip
 
     report = build_report(study)
     if arguments.report:

@@ -3,9 +3,9 @@
 import argparse
 from dataclasses import replace
 
+from polscale_core.analysis.camps import LIST_COLUMNS, Camp, NameSettings, edits_from_list, split_names
 from polscale_core.cli import job
 from polscale_core.corpus import Notice
-from polscale_core.names import LIST_COLUMNS, Camp, NameSettings, edits_from_list, split_names
 from polscale_core.readers import read_table
 
 

@@ -6,21 +6,21 @@ from pathlib import Path
 
 import pandas as pd
 
+from polscale_core.analysis.scale.evidence import telling_passages
+from polscale_core.analysis.scale.result import Scale
+from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.analysis.validation.matching import known_positions, match_rows, position_columns
 from polscale_core.choices import DIMENSIONS
 from polscale_core.cli import job
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.export.files import csv_bytes, graphml_bytes, write_file
+from polscale_core.files import csv_bytes, graphml_bytes, write_file
+from polscale_core.models.own_vectors import OwnVectors, translation_quality
 from polscale_core.readers import parse_numbers, read_table
-from polscale_core.scaling.dimensions import dimension_from_table
-from polscale_core.scaling.evidence import telling_passages
-from polscale_core.scaling.result import Scale
-from polscale_core.scaling.run import scale_texts
-from polscale_core.scaling.settings import ScaleSettings
+from polscale_core.settings.dimensions import dimension_from_table
+from polscale_core.settings.scale import ScaleSettings
 from polscale_core.study.model import Study
 from polscale_core.text.language import language_code
-from polscale_core.validation.matching import known_positions, match_rows, position_columns
-from polscale_core.vectors.own import OwnVectors, translation_quality
 
 
 def run(arguments: argparse.Namespace) -> list[Notice]:
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
     if arguments.evidence:
         write_file(arguments.evidence, csv_bytes(telling_passages(scale)))
     if arguments.graph:
-        from polscale_core.figures.network import nearest_edges
+        from polscale_core.report.figures.network import nearest_edges
 
         edges = nearest_edges(scale.similarity(), study.settings.look.links)
         as_graphml = arguments.graph.suffix.lower() == ".graphml"

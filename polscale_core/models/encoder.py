@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from polscale_core.arrays import WORKERS
+from polscale_core.methods.arrays import WORKERS
 from polscale_core.models import vector_cache
 from polscale_core.models.conversion import PIECES_FILE, REVISION, build_encoder
 from polscale_core.models.store import built_once

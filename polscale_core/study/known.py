@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import pandas as pd
 
+from polscale_core.analysis.camps import LIST_COLUMNS
+from polscale_core.analysis.validation import matching
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
-from polscale_core.names import LIST_COLUMNS
 from polscale_core.readers import Upload, read_table
 from polscale_core.study.model import Study
-from polscale_core.validation import matching
 
 NAMING_COLUMNS = 4
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from polscale_core.analysis.camps import NameSettings
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
-from polscale_core.names import NameSettings
 from polscale_core.readers import ReadOptions, Upload, read
-from polscale_core.scaling.dimensions import Dimension
-from polscale_core.scaling.settings import ScaleSettings
+from polscale_core.settings.dimensions import Dimension
+from polscale_core.settings.scale import ScaleSettings
 
 CHART_WIDTHS = 480, 2400
 CHART_HEIGHTS = 300, 8000

@@ -15,10 +15,10 @@ from pydantic import TypeAdapter
 from polscale_core.corpus import Corpus, Notice, Part, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MAX_UNPACKED_MB, MB
+from polscale_core.models.own_vectors import OwnVectors, save_joined
 from polscale_core.readers import ReadOptions, Upload
 from polscale_core.study.model import Collection, Settings, Study, TextEdit
 from polscale_core.text.index import index_corpus
-from polscale_core.vectors.own import OwnVectors, save_joined
 
 FORMAT, VERSION = "polscale-study", 1
 MANIFEST, VECTORS = "study.json", "vectors.bin"

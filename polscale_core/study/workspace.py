@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from polscale_core.errors import PolScaleError
-from polscale_core.export.files import write_file
+from polscale_core.files import write_file
 from polscale_core.models import vector_cache
 from polscale_core.places import cache_folder
 from polscale_core.study.model import Settings, Study

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from polscale_core.arrays import membership, ones_matrix
 from polscale_core.corpus import Corpus, Part, Text
+from polscale_core.methods.arrays import membership, ones_matrix
 from polscale_core.progress import Step
 from polscale_core.text.passages import Passages, split_passages
 from polscale_core.text.words import words_in

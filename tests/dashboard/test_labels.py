@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polscale_core.export.files import chart_html
-from polscale_core.figures import grids, network, points, rows
-from polscale_core.figures.style import Canvas
+from polscale_core.files import chart_html
+from polscale_core.report.figures import grids, network, points, rows
+from polscale_core.report.figures.style import Canvas
 
 NAMES = [
     "Partido Comunista Português – Coligação Democrática Unitária e Os Verdes",

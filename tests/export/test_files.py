@@ -8,9 +8,9 @@ import pytest
 
 from polscale_core import PolScaleError, scale_texts
 from polscale_core.corpus import Corpus
-from polscale_core.export import scale_exhibits
-from polscale_core.export.files import csv_bytes, graphml_bytes, write_file
-from polscale_core.figures.network import nearest_edges
+from polscale_core.files import csv_bytes, graphml_bytes, write_file
+from polscale_core.report import scale_exhibits
+from polscale_core.report.figures.network import nearest_edges
 from polscale_core.study.model import Look
 
 

@@ -6,8 +6,8 @@ import huggingface_hub.constants
 import numpy as np
 import pytest
 
-from polscale_core.arrays import unit
 from polscale_core.errors import PolScaleError
+from polscale_core.methods.arrays import unit
 from polscale_core.models import conversion, encoder, vector_cache
 from polscale_core.models.store import built_once
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from polscale_core.analysis.camps import NameEdit, NameSettings, split_names
 from polscale_core.corpus import Corpus, Text
-from polscale_core.names import NameEdit, NameSettings, split_names
 from polscale_core.places import ASSETS
 from polscale_core.readers import read
 

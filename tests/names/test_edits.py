@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
+from polscale_core.analysis.camps import NameEdit, NameSettings, edits_from_list, edits_from_table, name_table
 from polscale_core.errors import PolScaleError
-from polscale_core.names import NameEdit, NameSettings, edits_from_list, edits_from_table, name_table
 
 
 def edited(corpus, change, settings=None):

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from polscale_core import names
+from polscale_core.analysis import camps as names
 from polscale_core.errors import PolScaleError
 
 KNOWN = pd.DataFrame(

@@ -1,9 +1,9 @@
 import pytest
 import spacy
 
+from polscale_core.analysis.camps import NameSettings, name_table
 from polscale_core.errors import PolScaleError
 from polscale_core.models import pipelines
-from polscale_core.names import NameSettings, name_table
 
 
 def counts(corpus, settings=None):
@@ -96,7 +96,7 @@ def test_both_chinese_scripts_in_a_mixed_corpus(corpus_of):
 
 
 def test_a_list_works_in_any_language_without_a_pipeline(corpus_of, listing, monkeypatch):
-    monkeypatch.setattr("polscale_core.names.finding.find_people", None)
+    monkeypatch.setattr("polscale_core.people.finding.find_people", None)
     corpus = corpus_of(
         ("ja", "岸田文雄は泉健太と会った。"),
         ("ru", "Иван Петров выступил. Все слушали Петрова, но не Петровского."),

@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 from pydantic import TypeAdapter
 
+from polscale_core.analysis.camps import Camp, NameEdit, NameSettings, split_names
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
-from polscale_core.names import Camp, NameEdit, NameSettings, finding, split_names
+from polscale_core.people import finding
 
 HARBOUR = {"Varrow", "Renwick", "Brandmere", "Martin Ashgrove", "Delacourt", "Westlund", "Korrin"}
 UPLAND = {"Thorsby", "Ruth Ashgrove", "Oort", "Castellane", "Pellam", "Merrow", "Halloway"}

@@ -14,11 +14,11 @@ from polscale_core import (
     scale_texts,
     telling_passages,
 )
+from polscale_core.analysis.scale import run
+from polscale_core.analysis.scale.evidence import adjusted_r_squared
 from polscale_core.corpus import Corpus, Text
-from polscale_core.scaling import run
-from polscale_core.scaling.dimensions import dimension_from_table
-from polscale_core.scaling.evidence import adjusted_r_squared
-from polscale_core.vectors.space import encoder_space
+from polscale_core.models.word_space import encoder_space
+from polscale_core.settings.dimensions import dimension_from_table
 
 MODES = [
     ScaleSettings(),

@@ -3,8 +3,8 @@ import pytest
 from scipy import sparse
 
 from polscale_core import PolScaleError, ScaleSettings, scale_texts
-from polscale_core.scaling.wordfish import wordfish
-from polscale_core.scaling.wordscores import text_scores, word_scores
+from polscale_core.methods.wordfish import wordfish
+from polscale_core.methods.wordscores import text_scores, word_scores
 
 
 def simulated(random, lengths, words=400):

@@ -6,9 +6,14 @@ import pytest
 from scipy import stats
 
 from polscale_core import PolScaleError, ScaleSettings, compare, evaluate, scale_texts
+from polscale_core.analysis.validation.matching import (
+    known_positions,
+    match_rows,
+    position_columns,
+    usual_column,
+)
 from polscale_core.corpus import Text
-from polscale_core.validation import metrics
-from polscale_core.validation.matching import known_positions, match_rows, position_columns, usual_column
+from polscale_core.methods import metrics
 
 LINE = pd.Series({f"t{step}": float(step) for step in range(7)})
 

@@ -11,12 +11,12 @@ from gensim.models.fasttext import save_facebook_model
 
 from polscale_core import OwnVectors, PolScaleError, ScaleSettings, open_study, scale_texts
 from polscale_core.corpus import Corpus, Text
+from polscale_core.methods.glavas import translation_matrix
+from polscale_core.models import vector_files as files
+from polscale_core.models.own_vectors import translation_quality
 from polscale_core.readers import Upload
 from polscale_core.study.model import Collection, Settings, Study
 from polscale_core.study.storage import write_study
-from polscale_core.vectors import files
-from polscale_core.vectors.own import translation_quality
-from polscale_core.vectors.translation import translation_matrix
 
 PAIRS = """
 water=wasser house=haus dog=hund tax=steuern school=schule war=krieg king=könig bread=brot night=nacht

@@ -1,0 +1,1 @@
+"""A corpus and settings give a result."""

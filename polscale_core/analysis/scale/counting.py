@@ -1,0 +1,148 @@
+"""Wordfish and Wordscores on a corpus. Word counts cannot compare languages, so each is scaled apart."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from polscale_core.analysis.scale.fit import Fit, direction
+from polscale_core.errors import PolScaleError
+from polscale_core.methods.arrays import WORKERS, membership, spans
+from polscale_core.methods.bootstrap import margin, resample_count, resampled_sums
+from polscale_core.methods.wordfish import wordfish
+from polscale_core.methods.wordscores import text_scores, word_scores
+from polscale_core.progress import Step
+from polscale_core.text.index import Index
+
+MIN_WORDFISH_TEXTS = 3
+REFITS = 12
+REFIT_TOLERANCE = 1e-4
+APART_NOTE = (
+    "Word counts cannot compare languages, so each language was scaled apart. Compare positions only within "
+    "a language."
+)
+
+
+@lru_cache(maxsize=8)
+def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
+    position, error = np.full((2, index.text_count), np.nan)
+    margins = np.zeros(index.text_count)
+    beta, psi = np.full((2, len(index.words)), np.nan)
+    notes = _notes(index)
+    for texts, words in _languages(index):
+        # A word in one text only says nothing about how texts relate, and makes that text an outlier.
+        words = words[(index.counts[texts][:, words] > 0).sum(axis=0) >= 2]
+        texts = texts[index.counts[texts][:, words].sum(axis=1) > 0]
+        if len(texts) < MIN_WORDFISH_TEXTS:
+            continue
+        counts = index.counts[texts][:, words]
+        model = wordfish(counts)
+        sign = direction(model.theta, index.lengths[texts])
+        position[texts], error[texts] = sign * model.theta, model.standard_error
+        beta[words], psi[words] = sign * model.beta, model.psi
+        if intervals:
+            margins[texts] = _refit_margin(index, texts, words, model.theta, seed)
+        if not model.converged:
+            notes += ("Wordfish had not settled when it stopped: the texts have no clear main axis.",)
+    reason = f"Wordfish needs {MIN_WORDFISH_TEXTS} texts that share words in one language"
+    if np.isnan(position).all():
+        raise PolScaleError(f"{reason}. Add texts, or scale by meaning.")
+    return Fit(
+        position,
+        margins,
+        np.where(np.isnan(position), reason, ""),
+        standard_error=error,
+        word_weights=_word_table(index, beta, psi),
+        notes=notes,
+    )
+
+
+@lru_cache(maxsize=8)
+def by_wordscores(
+    index: Index, references: tuple[tuple[int, float], ...], *, intervals: bool, seed: int
+) -> Fit:
+    given = pd.Series(dict(references), dtype=float).reindex(range(index.text_count)).to_numpy()
+    position, scored = np.full(index.text_count, np.nan), np.full(len(index.words), np.nan)
+    for texts, words in _languages(index):
+        known = texts[np.isfinite(given[texts])]
+        if len(set(given[known])) >= 2:
+            scored[words] = word_scores(index.counts[known][:, words], given[known])
+            position[texts] = text_scores(index.counts[texts][:, words], scored[words])
+    reason = "Wordscores needs two reference texts with different scores, in the same language"
+    if np.isnan(position).all():
+        raise PolScaleError(f"{reason}. Give scores to at least two texts.")
+    return Fit(
+        position,
+        _margin_of_mean(index, scored, seed) if intervals else np.zeros(len(position)),
+        np.where(
+            np.isnan(position), f"{reason} and with shared words", np.where(np.isnan(given), "", "reference")
+        ),
+        ends=("lower score", "higher score"),
+        word_weights=_word_table(index, scored, np.log(np.maximum(index.counts.sum(axis=0), 1))),
+        notes=_notes(index),
+    )
+
+
+def _languages(index: Index) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each language, the texts that are mainly in it, and its words."""
+    for code, language in enumerate(index.languages):
+        yield np.flatnonzero(index.text_language == language), np.flatnonzero(index.word_language == code)
+
+
+def _notes(index: Index) -> tuple[str, ...]:
+    return (APART_NOTE,) if len(index.languages) > 1 else ()
+
+
+def _refit_margin(
+    index: Index, texts: np.ndarray, words: np.ndarray, theta: np.ndarray, seed: int
+) -> np.ndarray:
+    """Wordfish's own standard errors take the word weights as known, and are far too small. So refit.
+
+    Refits are dear, so there are few, and the margin comes from their spread instead of a quantile.
+    """
+    runs = np.flatnonzero(np.isin(index.run_text, texts))
+    counts = index.run_counts[runs][:, words]
+    worded = np.flatnonzero(counts.sum(axis=1))
+    counts, text = counts[worded], np.searchsorted(texts, index.run_text[runs[worded]])
+    first, sizes = np.searchsorted(text, text), np.bincount(text)[text]
+
+    def deviation(random: np.random.Generator) -> np.ndarray:
+        drawn = membership(text, len(texts)) @ counts[first + random.integers(sizes)]
+        try:
+            refit = wordfish(drawn[:, np.flatnonzero(drawn.sum(axis=0))], tolerance=REFIT_TOLERANCE).theta
+        except PolScaleError:  # A resample of tiny texts may leave nothing to tell them apart.
+            return theta
+        return refit * np.copysign(1, refit @ theta) - theta
+
+    step, squares = Step("Measuring doubt", REFITS), np.zeros(len(texts))
+    with ThreadPoolExecutor(WORKERS) as workers:
+        for gaps in workers.map(deviation, np.random.default_rng(seed).spawn(REFITS)):
+            squares += gaps**2
+            step.advance()
+    return stdtrit(REFITS, 0.975) * np.sqrt(squares / REFITS)
+
+
+def _margin_of_mean(index: Index, weights: np.ndarray, seed: int) -> np.ndarray:
+    """The bootstrap margin of the mean weight of each text's words in its main language."""
+    random, draws = np.random.default_rng(seed), resample_count(index.text_count)
+    margins = np.zeros(index.text_count)
+    runs = spans(index.run_text, index.text_count)
+    for texts, words in _languages(index):
+        columns = np.zeros((len(weights), 2))
+        columns[words] = np.column_stack([np.nan_to_num(weights), np.isfinite(weights)])[words]
+        for text in texts:
+            rows = index.run_counts[runs[text]] @ columns
+            rows = rows[rows[:, 1] > 0]
+            if len(rows):
+                sums = resampled_sums(rows, draws, random)
+                margins[text] = margin(sums[:, 0] / sums[:, 1] - rows[:, 0].sum() / rows[:, 1].sum())
+    return margins
+
+
+def _word_table(index: Index, weights: np.ndarray, log_frequency: np.ndarray) -> pd.DataFrame:
+    languages = np.array(index.languages)[index.word_language]
+    columns = {"word": index.words, "language": languages, "weight": weights, "log_frequency": log_frequency}
+    return pd.DataFrame(columns)[np.isfinite(weights)].reset_index(drop=True)

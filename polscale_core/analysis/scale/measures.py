@@ -1,0 +1,109 @@
+"""The three similarity measures, applied to a corpus."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from polscale_core.analysis.scale.named import passages_per_text
+from polscale_core.methods.arrays import spans, unit
+from polscale_core.methods.bootstrap import resample_count, resampled_sums
+from polscale_core.methods.glavas import aggregation_similarity, alignment_similarity
+from polscale_core.methods.language_removal import thin_languages, without_language
+from polscale_core.models.encoder import encode
+from polscale_core.models.word_space import WordSpace
+from polscale_core.progress import Step
+from polscale_core.text.index import Index
+
+COMMON_WORD_SHARE = 1e-3  # A word this frequent in its language counts half.
+
+
+@lru_cache(maxsize=8)
+def similarity(index: Index, space: WordSpace, measure: str, published: bool) -> np.ndarray:
+    """Texts by texts, under `measure`."""
+    if measure == "alignment":
+        raw = _alignment(index, space)
+    elif measure == "aggregation":
+        raw = aggregation_similarity(_weighted(index, space, published).sums(index.counts))
+    else:
+        raw = _passage_similarity(index)
+    if published:
+        return raw
+    by_passages = _passage_similarity(index) if borrows_passages(index, measure, published) else None
+    return _adjusted(index, raw, by_passages)
+
+
+def resampled_similarities(
+    index: Index, space: WordSpace, measure: str, published: bool, seed: int
+) -> Iterator[np.ndarray]:
+    """The similarities of each bootstrap resample, under the aggregation or the passage measure."""
+    random, draws = np.random.default_rng(seed), resample_count(index.text_count)
+
+    def resampled(rows_of_each_text: Iterator[np.ndarray]) -> np.ndarray:
+        return np.stack([resampled_sums(rows, draws, random) for rows in rows_of_each_text], axis=1)
+
+    if measure == "passage":
+        main = resampled(_passage_vectors(index))
+    else:
+        weighted = _weighted(index, space, published)
+        runs = spans(index.run_text, index.text_count)
+        main = resampled(weighted.sums(index.run_counts[span]) for span in runs)
+    borrowed = resampled(_passage_vectors(index)) if borrows_passages(index, measure, published) else None
+    step = Step("Measuring doubt", draws)
+    for draw in range(draws):
+        raw = aggregation_similarity(main[draw])
+        by_passages = None if borrowed is None else aggregation_similarity(borrowed[draw])
+        yield raw if published else _adjusted(index, raw, by_passages)
+        step.advance()
+
+
+def thin_texts(index: Index) -> np.ndarray:
+    shares = index.language_shares
+    return thin_languages(shares)[shares.argmax(axis=1)]
+
+
+def borrows_passages(index: Index, measure: str, published: bool) -> bool:
+    """Whether some texts are compared by passages instead of by `measure`."""
+    return not published and measure != "passage" and bool(thin_texts(index).any())
+
+
+def _adjusted(index: Index, raw: np.ndarray, by_passages: np.ndarray | None) -> np.ndarray:
+    """Take language out. Words cannot tell a thin language from its texts' views, but passages can."""
+    relative = without_language(raw, index.language_shares)
+    if by_passages is None:
+        return relative
+    thin = thin_texts(index)
+    return np.where(thin | thin[:, None], without_language(by_passages, index.language_shares), relative)
+
+
+@lru_cache(maxsize=4)
+def _weighted(index: Index, space: WordSpace, published: bool) -> WordSpace:
+    """The paper gives each word length one. By default, common words count less: they carry style."""
+    if published:
+        return space.normalised()
+    totals = index.counts.sum(axis=0, dtype=float)
+    language = index.word_language
+    share = totals / np.bincount(language, totals)[language]
+    return space.scaled(COMMON_WORD_SHARE / (COMMON_WORD_SHARE + share))
+
+
+@lru_cache(maxsize=8)
+def _alignment(index: Index, space: WordSpace) -> np.ndarray:
+    known = np.flatnonzero(space.known)
+    return alignment_similarity(index.counts[:, known], _weighted(index, space, True).vectors(known))
+
+
+def _passage_vectors(index: Index) -> Iterator[np.ndarray]:
+    """For each text, the vectors of passages spread evenly through it."""
+    limit = passages_per_text(index)
+    chosen = [
+        np.linspace(span.start, span.stop - 1, min(limit, span.stop - span.start)).round().astype(int)
+        for span in spans(index.passage_text, index.text_count)
+    ]
+    vectors = unit(encode(index.quoted(np.concatenate(chosen))))
+    return iter(np.split(vectors, np.cumsum([len(rows) for rows in chosen])[:-1]))
+
+
+@lru_cache(maxsize=4)
+def _passage_similarity(index: Index) -> np.ndarray:
+    return aggregation_similarity(np.array([rows.sum(axis=0) for rows in _passage_vectors(index)]))

@@ -1,0 +1,56 @@
+"""The one result type of all scaling methods."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from polscale_core.analysis.scale import measures
+from polscale_core.analysis.scale.fit import Fit
+from polscale_core.corpus import Notice
+from polscale_core.models.word_space import word_space
+from polscale_core.settings.scale import ScaleSettings
+from polscale_core.text.index import Index
+
+COMPUTED_COLUMNS = frozenset({"label", "position", "low", "high", "flag", "se", "words", "coverage"})
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """Texts on a scale.
+
+    `table` runs from the low end to the high end, with `label`, `language`, `position`, the 95% interval
+    `low` and `high`, `flag`, `words` and the metadata. `rows` holds each one's place in the index.
+    """
+
+    table: pd.DataFrame
+    settings: ScaleSettings
+    ends: tuple[str, str]
+    pivots: tuple[str, str] | None
+    notices: tuple[Notice, ...]
+    rows: np.ndarray = field(repr=False)
+    index: Index = field(repr=False)
+    fit: Fit = field(repr=False)
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.settings.flip else 1
+
+    @property
+    def metadata_columns(self) -> list[str]:
+        """The columns that came with the texts, and the language."""
+        return [column for column in self.table if column not in COMPUTED_COLUMNS]
+
+    @property
+    def word_weights(self) -> pd.DataFrame | None:
+        """Each word's weight under Wordfish, or its score under Wordscores."""
+        words = self.fit.word_weights
+        return None if words is None else words.assign(weight=self.sign * words["weight"])
+
+    def similarity(self) -> pd.DataFrame:
+        """Texts by texts under the chosen measure, in the order of the scale. Computed on first use."""
+        settings = self.settings
+        space = word_space(self.index, settings.vectors)
+        matrix = measures.similarity(self.index, space, settings.measure, settings.as_published)
+        labels = pd.Index(self.table["label"], name="label")
+        return pd.DataFrame(matrix[np.ix_(self.rows, self.rows)], labels, labels.rename(None))

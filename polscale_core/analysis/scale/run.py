@@ -1,0 +1,162 @@
+"""From a corpus to a scale: choose the usable texts, run the method, and label the result."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from polscale_core.analysis.scale.counting import by_wordfish, by_wordscores
+from polscale_core.analysis.scale.fit import Fit
+from polscale_core.analysis.scale.named import TOO_LITTLE, named_dimension
+from polscale_core.analysis.scale.result import COMPUTED_COLUMNS, Scale
+from polscale_core.analysis.scale.unsupervised import unsupervised
+from polscale_core.corpus import Corpus, Notice, Text
+from polscale_core.errors import PolScaleError
+from polscale_core.limits import MAX_SCALED_TEXTS
+from polscale_core.models.word_space import word_space
+from polscale_core.settings.scale import ScaleSettings
+from polscale_core.text.index import Index, index_corpus
+
+MIN_TEXTS = 4
+MIN_PASSAGES = 4
+MIN_COVERAGE = 0.1
+TOO_SHORT = "too short to judge"
+
+
+def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
+    """Place the texts of `corpus` on one scale.
+
+    Raises PolScaleError if fewer than four distinct texts are usable, or the settings name a missing text.
+    """
+    settings = settings or ScaleSettings()
+    scale = _scale(corpus, settings, settings.vectors.stamp() if settings.vectors else ())
+    return replace(scale, table=scale.table.copy(), notices=corpus.notices + scale.notices)
+
+
+@lru_cache(maxsize=8)
+def _scale(corpus: Corpus, settings: ScaleSettings, _vector_stamp: tuple[str, ...]) -> Scale:
+    texts, notices = list(corpus.texts), []
+    index, rows = _indexed(texts)
+    if reasons := _unusable(index, settings):
+        notices = [
+            Notice(t.label, reasons[row], True) for t, row in zip(texts, rows, strict=True) if row in reasons
+        ]
+        texts = [text for text, row in zip(texts, rows, strict=True) if row not in reasons]
+        index, rows = _indexed(texts, notices)
+    fit = _fit(index, settings, {text.label: int(row) for text, row in zip(texts, rows, strict=True)})
+
+    table = _table(texts, rows, index, fit, settings)
+    unplaced = table[table["position"].isna()]
+    notices += [Notice(row.label, f"{row.flag}.", True) for row in unplaced.itertuples()]
+    notices += [Notice("Method", note) for note in fit.notes]
+    table = table.drop(unplaced.index).sort_values(["position", "label"])
+    label_at = {row: text.label for text, row in zip(texts[::-1], rows[::-1], strict=True)}
+    pivots = settings.pivots or (fit.pivots and (label_at[fit.pivots[0]], label_at[fit.pivots[1]]))
+
+    def turned(pair: tuple[str, str]) -> tuple[str, str]:
+        return (pair[1], pair[0]) if settings.flip else pair
+
+    return Scale(
+        table=table.reset_index(drop=True),
+        settings=settings,
+        ends=turned(fit.ends),
+        pivots=turned(pivots) if pivots else None,
+        notices=tuple(notices),
+        rows=rows[table.index],
+        index=index,
+        fit=fit,
+    )
+
+
+def _indexed(texts: list[Text], skipped: list[Notice] | None = None) -> tuple[Index, np.ndarray]:
+    """The index of the distinct texts, and each text's row in it.
+
+    Rows follow the content's digest, so neither the order nor the names of the files can change a number.
+    """
+    distinct = {text.digest: text for text in reversed(texts)}
+    if len(distinct) < MIN_TEXTS:
+        cause = f" {skipped[0]}" if skipped else " Empty texts and duplicates do not count. Add more texts."
+        raise PolScaleError(
+            f"A scale needs {MIN_TEXTS} distinct usable texts; there are {len(distinct)}.{cause}"
+        )
+    if len(distinct) > MAX_SCALED_TEXTS:
+        raise PolScaleError(
+            f"There are {len(distinct):,} texts, and the limit is {MAX_SCALED_TEXTS:,}. "
+            "Pool them by party or speaker, or filter them."
+        )
+    digests = sorted(distinct)
+    nameless = Corpus(tuple(distinct[digest].nameless for digest in digests))
+    return index_corpus(nameless), np.searchsorted(digests, [text.digest for text in texts])
+
+
+def _unusable(index: Index, settings: ScaleSettings) -> dict[int, str]:
+    reasons = {}
+    if settings.vectors:
+        for row, share in enumerate(_coverage(index, settings)):
+            if share < MIN_COVERAGE:
+                reasons[row] = f"the word vectors know only {share:.0%} of its words. Check its language."
+    return reasons | dict.fromkeys(np.flatnonzero(index.lengths == 0).tolist(), "it has no words.")
+
+
+def _coverage(index: Index, settings: ScaleSettings) -> np.ndarray:
+    return index.counts @ word_space(index, settings.vectors).known / np.maximum(index.lengths, 1)
+
+
+def _fit(index: Index, settings: ScaleSettings, row_of: dict[str, int]) -> Fit:
+    for label in (*(settings.pivots or ()), *dict(settings.reference_scores)):
+        if label not in row_of:
+            raise PolScaleError(f"No usable text is called '{label}'. Choose from the texts' labels.")
+    intervals, seed = settings.intervals, settings.seed
+    if settings.method == "wordfish":
+        return by_wordfish(index, intervals=intervals, seed=seed)
+    if settings.method == "wordscores":
+        references = tuple((row_of[label], score) for label, score in settings.reference_scores)
+        return by_wordscores(index, references, intervals=intervals, seed=seed)
+    if settings.poles:
+        return named_dimension(index, settings.poles, intervals=intervals, seed=seed)
+    pivots = (row_of[settings.pivots[0]], row_of[settings.pivots[1]]) if settings.pivots else None
+    if pivots and pivots[0] == pivots[1]:
+        raise PolScaleError("The two pivots are copies of one text. Choose two different texts.")
+    return unsupervised(
+        index,
+        word_space(index, settings.vectors),
+        measure=settings.measure,
+        published=settings.as_published,
+        pivots=pivots,
+        intervals=intervals,
+        seed=seed,
+    )
+
+
+def _table(
+    texts: list[Text], rows: np.ndarray, index: Index, fit: Fit, settings: ScaleSettings
+) -> pd.DataFrame:
+    position = (-fit.position if settings.flip else fit.position) + 0.0
+    short = (np.bincount(index.passage_text) < MIN_PASSAGES) & np.isfinite(position)
+    # Resampling next to no evidence gives a narrow interval, when in truth the text could be anywhere.
+    anywhere = 1.96 * np.nanstd(position)
+    margin = np.where(short | (fit.flags == TOO_LITTLE), np.maximum(fit.margin, anywhere), fit.margin)
+    labels, flags = [text.label for text in texts], []
+    first_label: dict[int, str] = {}
+    for label, row in zip(labels, rows, strict=True):
+        original = first_label.setdefault(row, label)
+        marks = (
+            fit.flags[row],
+            TOO_SHORT if short[row] else "",
+            f"duplicate of {original}" * (original != label),
+        )
+        flags.append("; ".join(filter(None, marks)))
+    columns = {"label": labels, "language": index.text_language[rows], "position": position[rows]}
+    if settings.intervals:
+        columns |= {"low": (position - margin)[rows], "high": (position + margin)[rows]}
+    columns |= {"flag": flags, "words": index.lengths[rows]}
+    if fit.standard_error is not None:
+        columns["se"] = fit.standard_error[rows]
+    if settings.vectors:
+        columns["coverage"] = _coverage(index, settings)[rows]
+    metadata = pd.DataFrame([text.metadata for text in texts]).fillna("")
+    metadata = metadata.drop(columns=["label", "language"], errors="ignore")
+    return pd.DataFrame(columns).join(
+        metadata.rename(columns=lambda c: f"{c} (metadata)" if c in COMPUTED_COLUMNS else c)
+    )

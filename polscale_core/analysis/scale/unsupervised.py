@@ -1,0 +1,62 @@
+"""Let the texts decide: the method of Glavaš, Nanni & Ponzetto (2017)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from polscale_core.analysis.scale.fit import Fit, direction
+from polscale_core.analysis.scale.measures import borrows_passages, resampled_similarities, similarity
+from polscale_core.methods.bootstrap import margin
+from polscale_core.methods.glavas import Pivots, propagate, stretch
+from polscale_core.models.word_space import WordSpace
+from polscale_core.text.index import Index
+
+THIN_NOTE = (
+    "Texts in a language with fewer than three texts are compared by whole passages, because single words "
+    "cannot tell such a language from its texts' views."
+)
+ALIGNMENT_NOTE = (
+    "Alignment is too slow to resample, so its intervals are approximate: each has the width of that text's "
+    "interval under aggregation, with the same pivots."
+)
+
+
+@lru_cache(maxsize=16)
+def unsupervised(
+    index: Index,
+    space: WordSpace,
+    *,
+    measure: str,
+    published: bool,
+    pivots: Pivots | None,
+    intervals: bool,
+    seed: int,
+) -> Fit:
+    raw, ends = propagate(similarity(index, space, measure, published), pivots=pivots, published=published)
+    position = stretch(raw)
+    if pivots is None and direction(position, index.lengths) < 0:
+        position, ends = -position, (ends[1], ends[0])
+    notes = [THIN_NOTE] if borrows_passages(index, measure, published) else []
+    half_width = np.zeros(len(raw))
+    if intervals and measure == "alignment":
+        half_width = _margin(index, space, "aggregation", published, ends, seed)
+        notes.append(ALIGNMENT_NOTE)
+    elif intervals:
+        half_width = _margin(index, space, measure, published, pivots, seed)
+    return Fit(position, half_width, np.full(len(raw), ""), pivots=ends, notes=tuple(notes))
+
+
+def _margin(
+    index: Index, space: WordSpace, measure: str, published: bool, pivots: Pivots | None, seed: int
+) -> np.ndarray:
+    """Each resample is turned to face the full fit, but not stretched: that would pin the ends in place."""
+
+    def centred(matrix: np.ndarray) -> np.ndarray:
+        positions = propagate(matrix, pivots=pivots, published=published)[0]
+        return positions - positions.mean()
+
+    full = centred(similarity(index, space, measure, published))
+    resamples = np.array([*map(centred, resampled_similarities(index, space, measure, published, seed))])
+    if pivots is None:
+        resamples *= np.where(resamples @ full < 0, -1, 1)[:, None]
+    return margin(resamples - full) * 2 / np.ptp(full)

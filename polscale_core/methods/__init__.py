@@ -1,0 +1,1 @@
+"""The mathematics, on arrays: a file for each published method."""

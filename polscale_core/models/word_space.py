@@ -1,0 +1,87 @@
+"""One vector for each word of a corpus, in a space that all its languages share.
+
+By default a word is the sum of its subword pieces, each encoded alone by the sentence encoder.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+from scipy import sparse
+
+from polscale_core.methods.arrays import membership, ones_matrix
+from polscale_core.models.encoder import encode_pieces, piece_splitter
+from polscale_core.models.own_vectors import OwnVectors, joined_vectors
+from polscale_core.text.index import Index
+
+WORDS_PER_BLOCK = 20_000
+MEAN_PIECES = range(10, 60_010, 60)  # A fixed sample, so that a word's vector is the same in every corpus.
+
+
+@dataclass(frozen=True, eq=False)
+class WordSpace:
+    """The vectors `spelling @ basis`, kept as two factors because the product can take gigabytes."""
+
+    spelling: sparse.csr_array
+    basis: np.ndarray
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        return np.diff(self.spelling.indptr) > 0
+
+    def vectors(self, words: np.ndarray | slice) -> np.ndarray:
+        return self.spelling[words] @ self.basis
+
+    def sums(self, counts: sparse.csr_array) -> np.ndarray:
+        return (counts @ self.spelling) @ self.basis
+
+    def scaled(self, factors: np.ndarray) -> "WordSpace":
+        return WordSpace(sparse.diags_array(factors.astype(np.float32)) @ self.spelling, self.basis)
+
+    def normalised(self) -> "WordSpace":
+        blocks = (slice(top, top + WORDS_PER_BLOCK) for top in range(0, len(self.known), WORDS_PER_BLOCK))
+        lengths = np.concatenate([np.linalg.norm(self.vectors(block), axis=1) for block in blocks])
+        return self.scaled(1 / np.maximum(lengths, 1e-12))
+
+
+def word_space(index: Index, own: OwnVectors | None) -> WordSpace:
+    return _own_space(index, own, own.stamp()) if own else encoder_space(index)
+
+
+@lru_cache(maxsize=4)
+def encoder_space(index: Index) -> WordSpace:
+    return _from_pieces(index.words)
+
+
+def rough_vectors(passages: Sequence[str]) -> np.ndarray:
+    """The sum of each passage's word vectors."""
+    return _from_pieces([re.sub(r"[.,;:!?]", " ", passage.lower()) for passage in passages]).vectors(
+        slice(None)
+    )
+
+
+@lru_cache(maxsize=2)
+def _own_space(index: Index, own: OwnVectors, _stamp: tuple[str, ...]) -> WordSpace:
+    known, basis = joined_vectors(index, own)
+    return WordSpace(membership(known, len(index.words)), basis)
+
+
+def _from_pieces(words: list[str]) -> WordSpace:
+    splitter = piece_splitter()
+    spelling = ones_matrix(splitter.encode(words), splitter.get_piece_size())
+    used, columns = np.unique(spelling.indices, return_inverse=True)
+    compact = (spelling.data, columns.astype(np.int32), spelling.indptr)
+    return WordSpace(
+        sparse.csr_array(compact, (len(words), len(used))), _pieces(used.tolist()) - _mean_piece()
+    )
+
+
+def _pieces(numbers: Sequence[int]) -> np.ndarray:
+    return encode_pieces([[number] for number in numbers], "Learning the vocabulary")
+
+
+@cache
+def _mean_piece() -> np.ndarray:
+    return _pieces(MEAN_PIECES).mean(axis=0)

@@ -1,0 +1,1 @@
+"""Articles give people and their mentions."""

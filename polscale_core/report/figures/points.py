@@ -1,0 +1,162 @@
+"""Scatter plots and lines whose labels never overlap: a label with no free side shows on hover only."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from polscale_core.report.figures.style import (
+    LINE_HEIGHT,
+    MUTED,
+    Canvas,
+    group_marks,
+    legend_name,
+    legend_room,
+    lines_of,
+    plain,
+    text_width,
+)
+
+LEFT, BOTTOM = 64, 56
+MARKER = 10
+LABEL_WIDTH = 150
+MAX_LABELS = 250
+SIDES = {
+    "middle right": (1, 0),
+    "middle left": (-1, 0),
+    "top center": (0, 1),
+    "bottom center": (0, -1),
+    "top right": (1, 1),
+    "top left": (-1, 1),
+    "bottom right": (1, -1),
+    "bottom left": (-1, -1),
+}
+
+
+def labelled_points(
+    table: pd.DataFrame,
+    canvas: Canvas,
+    *,
+    titles: tuple[str, str] | None,
+    behind: list[dict[str, Any]] | None = None,
+    marker: dict[str, Any] | None = None,
+    label_room: float = 0,
+) -> go.Figure:
+    """`table` has `x`, `y`, `label` and `group`, and may have `x_margin`, `y_margin`, `hollow` and `hover`.
+
+    Earlier rows get their labels first. With no `titles` the axes are hidden. `label_room` pixels stay free
+    on the right.
+    """
+    right, legend_height = legend_room(table["group"])
+    right = 130 if marker and "colorbar" in marker else right
+    left, bottom = (LEFT, BOTTOM) if titles else (20, 20)
+    height = max(canvas.height or (580 if len(table) <= 30 else 800), canvas.top + bottom + legend_height)
+    size = np.array([canvas.width - left - right, height - canvas.top - bottom])
+    ranges = np.array([_range(table, "x", 0.12), _range(table, "y", 0.05)])
+    ranges[0, 1] += np.ptp(ranges[0]) * label_room / max(size[0] - label_room, size[0] / 2)
+    pixels = (table[["x", "y"]].to_numpy(float) - ranges[:, 0]) / np.ptp(ranges, axis=1) * size
+    text, sides = place_labels(list(table["label"]), pixels, size)
+    table = table.assign(text=text, side=sides)
+    traces = list(behind or [])
+    for group, mark in group_marks(table["group"], canvas.colours).items():
+        part = table[table["group"] == group]
+        style: dict[str, Any] = mark | {"size": MARKER if len(table) <= MAX_LABELS else 5} | (marker or {})
+        if "hollow" in part and part["hollow"].any():
+            style["symbol"] = np.where(part["hollow"], f"{mark['symbol']}-open", mark["symbol"])
+        trace = {"type": "scatter", "mode": "markers+text", "x": part["x"], "y": part["y"], "marker": style}
+        trace |= {"text": part["text"], "textposition": part["side"], "name": legend_name(group)}
+        trace |= {"hovertext": part.get("hover", part["label"]).map(plain), "hoverinfo": "text"}
+        for axis in "xy":
+            if f"{axis}_margin" in part:
+                colour = _translucent(mark["color"], 0.6 if len(table) <= 30 else 0.3)
+                trace[f"error_{axis}"] = {
+                    "array": part[f"{axis}_margin"],
+                    "color": colour,
+                    "width": 0,
+                    "thickness": 1.2,
+                }
+        traces.append(trace)
+    axes = [
+        {"range": list(limits), "visible": bool(titles), "title": {"text": title, "font": {"color": MUTED}}}
+        for limits, title in zip(ranges, titles or ("", ""), strict=True)
+    ]
+    margin = {"t": canvas.top, "b": bottom, "l": left, "r": right, "autoexpand": False}
+    return canvas.figure(
+        traces, height, margin=margin, showlegend=legend_height > 0, xaxis=axes[0], yaxis=axes[1]
+    )
+
+
+def line(x: Any, y: Any, colour: str, width: float = 1.5) -> dict[str, Any]:
+    """A trace to draw behind the points."""
+    style = {"color": colour, "width": width}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "line": style,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def lines_over_time(table: pd.DataFrame, canvas: Canvas, *, y_title: str) -> go.Figure:
+    """As `labelled_points`, with `x` in years, and the points of each `series` joined and named once."""
+    table = table.sort_values("x", ascending=False, kind="stable")
+    marks = group_marks(table["group"], canvas.colours)
+    joins = [line(p["x"], p["y"], marks[p["group"].iloc[0]]["color"]) for _, p in table.groupby("series")]
+    named = table.assign(label=table["series"].mask(table["series"].duplicated(), ""), hover=table["label"])
+    room = min(max(map(text_width, table["series"])), LABEL_WIDTH) - 20
+    figure = labelled_points(named, canvas, titles=("", y_title), behind=joins, label_room=room).update_xaxes(
+        showgrid=False
+    )
+    first, last = table["x"].min(), table["x"].max()
+    if (table["x"] % 1 == 0).all():
+        return figure.update_xaxes(
+            tickvals=np.arange(first, last + 1, 1 + (last - first) // 12), tickformat="d"
+        )
+    ticks = np.linspace(first, last, 5)
+    days = [pd.Timestamp(int(tick), 1, 1) + pd.Timedelta(days=round(tick % 1 * 366)) for tick in ticks]
+    return figure.update_xaxes(tickvals=ticks, ticktext=[f"{day:%Y-%m-%d}" for day in days])
+
+
+def counts_over_time(table: pd.DataFrame, canvas: Canvas, *, y_title: str) -> go.Figure:
+    """A line for each column of `table`, whose index holds dates."""
+    traces = [
+        line(table.index, table[name], mark["color"], 2)
+        | {"name": legend_name(name), "showlegend": True, "hoverinfo": "x+y"}
+        for name, mark in group_marks(table.columns, canvas.colours).items()
+    ]
+    margin = {"t": canvas.top, "b": BOTTOM, "l": LEFT, "r": legend_room(table.columns)[0]}
+    y_axis = {"title": {"text": y_title}, "rangemode": "tozero"}
+    return canvas.figure(traces, canvas.height or 400, margin=margin, yaxis=y_axis)
+
+
+def place_labels(labels: list[str], centres: np.ndarray, size: np.ndarray) -> tuple[list[str], list[str]]:
+    """Each label's text and side: the first side inside the plot that is clear of all points and labels."""
+    texts, sides = [""] * len(labels), ["middle right"] * len(labels)
+    offsets = np.array(list(SIDES.values()))
+    boxes = np.column_stack([centres, np.full((len(labels), 2), MARKER / 2 - 1)])
+    for number in [number for number, label in enumerate(labels) if label][:MAX_LABELS]:
+        lines = lines_of(labels[number], LABEL_WIDTH)
+        half = np.array([max(map(text_width, lines)), LINE_HEIGHT * len(lines)]) / 2
+        spots = centres[number] + offsets * (half + np.array([MARKER / 2 + 2, MARKER / 2]))
+        inside = ((spots >= half) & (spots <= size - half)).all(axis=1)
+        touches = (np.abs(spots[:, None] - boxes[:, :2]) < half + boxes[:, 2:]).all(axis=2).any(axis=1)
+        if len(free := np.flatnonzero(inside & ~touches)):
+            texts[number], sides[number] = "<br>".join(map(plain, lines)), list(SIDES)[free[0]]
+            boxes = np.vstack([boxes, [*spots[free[0]], *half + 1]])
+    return texts, sides
+
+
+def _range(table: pd.DataFrame, axis: str, padding: float) -> tuple[float, float]:
+    values, margin = table[axis], table.get(f"{axis}_margin", 0)
+    room = (np.ptp(values) or 1) * padding
+    return min(values.min() - room, (values - margin).min()), max(
+        values.max() + room, (values + margin).max()
+    )
+
+
+def _translucent(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)

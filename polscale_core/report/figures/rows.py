@@ -1,0 +1,115 @@
+"""Charts with one labelled row for each text or person. They grow taller, so that labels cannot overlap."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from polscale_core.report.figures.style import (
+    LINE_HEIGHT,
+    MUTED,
+    Canvas,
+    between_ends,
+    group_marks,
+    legend_name,
+    legend_room,
+    plain,
+    text_width,
+    wrapped,
+)
+
+MAX_LABELLED_ROWS = 300
+BOTTOM = 76
+
+
+def dot_plot(
+    table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, str], grouped: bool = False
+) -> go.Figure:
+    """`table` has `label`, `position`, `flag` and `group`, and may have `low` and `high`."""
+    table = table.sort_values(["group", "position"] if grouped else "position", kind="stable")
+    headings = table["group"].ne(table["group"].shift()) & grouped
+    table = table.assign(row=np.arange(len(table)) + headings.cumsum())
+    flagged = table["flag"] != ""
+    labels = [
+        _label(name + " †" * marked, canvas) for name, marked in zip(table["label"], flagged, strict=True)
+    ]
+    ticks = dict(zip(table["row"], labels, strict=True))
+    ticks |= {
+        row - 1: f"<b>{_label(group, canvas)}</b>" for row, group in table[headings][["row", "group"]].values
+    }
+    crowded, traces = len(table) > MAX_LABELLED_ROWS, []
+    for group, mark in group_marks(table["group"], canvas.colours).items():
+        part = table[table["group"] == group]
+        symbols = np.where(part["flag"] != "", f"{mark['symbol']}-open", mark["symbol"])
+        marker = mark | {"symbol": symbols if flagged.any() else mark["symbol"], "size": 4 if crowded else 9}
+        trace = {
+            "type": "scatter",
+            "mode": "markers",
+            "x": part["position"],
+            "y": part["row"],
+            "marker": marker,
+        }
+        notes = [f"{plain(row.label)}: {row.position:.2f}<br>{plain(row.flag)}" for row in part.itertuples()]
+        trace |= {"name": legend_name(group), "hovertext": notes, "hoverinfo": "text"}
+        if "high" in part:
+            bars = {"array": part["high"] - part["position"], "color": mark["color"], "width": 0}
+            trace["error_x"] = bars | {"thickness": 0.2 if crowded else 1.5}
+        traces.append(trace)
+    footnote = "<br><sub>† hollow: flagged, so read with care</sub>" if flagged.any() else ""
+    return _rows(traces, ticks, table["group"], canvas, between_ends(ends) + footnote)
+
+
+def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, str]) -> go.Figure:
+    """`table` has `label`, `position`, `group` (one of `ends`, or a group drawn in grey) and `note`."""
+    table = table.sort_values("position", ascending=False, kind="stable").assign(row=range(len(table)))
+    marks = group_marks(ends, canvas.colours)
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "x": part["position"],
+            "y": part["row"],
+            "width": 0.7,
+            "name": legend_name(str(group)),
+            "marker": {"color": marks[group]["color"] if group in marks else "#B8C0C8"},
+            "hovertext": [f"{plain(row.label)}<br>{plain(row.note)}" for row in part.itertuples()],
+            "hoverinfo": "text",
+        }
+        for group, part in table.groupby("group")
+    ]
+    ticks = {row: _label(label, canvas) for row, label in enumerate(table["label"])}
+    return _rows(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
+
+
+def _label(text: str, canvas: Canvas) -> str:
+    return wrapped(text, canvas.width * 0.3)
+
+
+def _rows(
+    traces: list[dict[str, Any]], ticks: dict[int, str], groups: pd.Series, canvas: Canvas, axis_title: str
+) -> go.Figure:
+    right, legend_height = legend_room(groups)
+    frame, left = canvas.top + BOTTOM, 64.0
+    y_axis: dict[str, Any] = {"range": [len(ticks) - 0.4, -0.6], "zeroline": False, "automargin": True}
+    if len(groups) > MAX_LABELLED_ROWS:
+        height = canvas.height or 700
+        y_axis |= {"title": {"text": "Rank (hover for names)"}}
+    else:
+        # Plotly would find the margin itself, but only by drawing everything twice.
+        left = 24 + max(text_width(line) for label in ticks.values() for line in label.split("<br>"))
+        tallest = LINE_HEIGHT * max(label.count("<br>") + 1 for label in ticks.values())
+        needed = frame + max((tallest - 2) * len(ticks), legend_height)
+        height = max(
+            canvas.height or frame + (tallest + (10 if len(ticks) <= 30 else 1)) * len(ticks), needed
+        )
+        y_axis |= {"tickvals": list(ticks), "ticktext": list(ticks.values()), "ticklabelstandoff": 6}
+    return canvas.figure(
+        traces,
+        height,
+        margin={"t": canvas.top, "b": BOTTOM, "l": left, "r": right},
+        showlegend=legend_height > 0,
+        barmode="overlay",
+        xaxis={"title": {"text": axis_title, "font": {"color": MUTED, "size": 13}, "standoff": 10}},
+        yaxis=y_axis,
+    )

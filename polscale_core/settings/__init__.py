@@ -1,0 +1,1 @@
+"""What the analyst can choose, with each default written once."""

@@ -1,1 +1,0 @@
-"""Word vectors: the encoder's own, or the analyst's."""
