@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from polscale_core.analysis.camps import Camp, NameSettings, NameSplit, accuracy_against, split_names
-from polscale_core.analysis.camps.placing import Cast
+from polscale_core.analysis.camps.cast import cast_of
+from polscale_core.analysis.camps.cues import has_groups
 from polscale_core.readers import read, read_table
 
 HELD_OUT = ("slate-campaign-2000", "spain-2015-16")
@@ -62,4 +63,4 @@ def structure_when_shuffled(split: NameSplit) -> float:
     """How often two camps are still claimed after the people are shuffled among the mentions."""
     mentions, random = split.cast.mentions, np.random.default_rng(0)
     shuffled = (replace(mentions, person=random.permutation(mentions.person)) for _ in range(SHUFFLES))
-    return float(np.mean([Cast(each, split.cast.people).has_groups for each in shuffled]))
+    return float(np.mean([has_groups(cast_of(each, split.cast.people)) for each in shuffled]))

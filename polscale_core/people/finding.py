@@ -1,10 +1,9 @@
 """The people of a corpus, with the analyst's edits. The model reads a corpus once, whatever changes later."""
 
-import threading
 from collections.abc import Sequence
-from functools import lru_cache
 
 from polscale_core.corpus import Corpus
+from polscale_core.memory import remembered
 from polscale_core.people.articles import Articles
 from polscale_core.people.lexicon import key
 from polscale_core.people.mentions import Mentions, find_mentions
@@ -12,35 +11,22 @@ from polscale_core.people.people import Person, find_people, short_forms
 from polscale_core.settings.names import NameEdit, NameSettings
 
 
-class _Finder:
-    """A second thread that wants the same people waits for the first."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        self.articles = Articles.of(corpus)
-        self._lock = threading.Lock()
-        self._find = lru_cache(maxsize=4)(lambda pipeline: find_people(self.articles, pipeline))
-
-    def people(self, pipeline: str | None) -> tuple[Person, ...]:
-        with self._lock:
-            return self._find(pipeline)
-
-
-_finder = lru_cache(maxsize=4)(_Finder)
-_opening = threading.Lock()
+@remembered(4)
+def _found(corpus: Corpus, pipeline: str | None, listed_only: bool) -> tuple[Articles, tuple[Person, ...]]:
+    articles = Articles.of(corpus)
+    return articles, () if listed_only else find_people(articles, pipeline)
 
 
 def found_people(corpus: Corpus, settings: NameSettings) -> tuple[Articles, tuple[Person, ...]]:
     """The articles, and the people in them before any edit."""
-    with _opening:
-        finder = _finder(corpus)
-    return finder.articles, () if settings.listed_only else finder.people(settings.pipeline)
+    return _found(corpus, settings.pipeline, settings.listed_only)
 
 
 def mentions_in(corpus: Corpus, settings: NameSettings) -> Mentions:
     return _mentions(*found_people(corpus, settings), settings.edits)
 
 
-@lru_cache(maxsize=6)
+@remembered(6)
 def _mentions(articles: Articles, found: tuple[Person, ...], edits: tuple[NameEdit, ...]) -> Mentions:
     return find_mentions(articles, *edited_people(found, edits))
 

@@ -5,7 +5,6 @@ the corpus. Its votes are weighed with cues from every use: titles, verbs of spe
 """
 
 import re
-import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -28,7 +27,6 @@ SENTENCES_READ = 700
 _CONTEXT, _UNSPACED_CONTEXT, _LONGEST_SENTENCE = 45, 12, 400
 _CLAUSE = re.compile(r"([^,.]*), $")
 _PERSON_LABELS = {"PERSON", "PER", "PRS", "PS", "PERSNAME", "P"}
-_reading = threading.Lock()  # spaCy does not promise that a pipeline can be shared between threads.
 
 T = TypeVar("T")
 
@@ -144,27 +142,26 @@ def _ask_model(
     step = Step("Finding people", sum(map(len, jobs.values())))
     for model, stretches in sorted(jobs.items()):
         texts = (_as_model_reads(articles.text[start:end]) for start, end, _, _ in stretches)
-        with _reading:
-            docs = load_pipeline(model).pipe(texts, batch_size=128)
-            for (start, _, place, name), doc in zip(stretches, docs, strict=True):
-                votes[name].read += 1
-                for entity in doc.ents:
-                    first, last = start + entity.start_char, start + entity.end_char
-                    is_person = entity.label_.upper() in _PERSON_LABELS
-                    shared = articles.folded[max(first, place) : min(last, place + len(name))]
-                    if not name:
-                        found = articles.folded[first:last]
-                        if is_person and len(found) > 1 and not any(map(str.isupper, found)):
-                            volunteered[found].add(first)
-                    elif is_person and shared:
-                        # Without spaces, a longer name means that the candidate is a fragment.
-                        whole = not is_unspaced(name[0]) or (
-                            len(shared) > 1 and last - first <= max(len(name), 3) and first == place
-                        )
-                        votes[name].spans[shared] += whole
-                    elif shared:
-                        votes[name].other += 1
-                step.advance()
+        docs = load_pipeline(model).pipe(texts, batch_size=128)
+        for (start, _, place, name), doc in zip(stretches, docs, strict=True):
+            votes[name].read += 1
+            for entity in doc.ents:
+                first, last = start + entity.start_char, start + entity.end_char
+                is_person = entity.label_.upper() in _PERSON_LABELS
+                shared = articles.folded[max(first, place) : min(last, place + len(name))]
+                if not name:
+                    found = articles.folded[first:last]
+                    if is_person and len(found) > 1 and not any(map(str.isupper, found)):
+                        volunteered[found].add(first)
+                elif is_person and shared:
+                    # Without spaces, a longer name means that the candidate is a fragment.
+                    whole = not is_unspaced(name[0]) or (
+                        len(shared) > 1 and last - first <= max(len(name), 3) and first == place
+                    )
+                    votes[name].spans[shared] += whole
+                elif shared:
+                    votes[name].other += 1
+            step.advance()
     return votes, {
         name: sorted(places)
         for name, places in volunteered.items()

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from polscale_core.memory import remembered
 from polscale_core.people.articles import stretch_of
 from polscale_core.people.lexicon import Lexicon, fold, is_han, is_unspaced, key, lexicon
 from polscale_core.people.mentions import Mentions
@@ -42,7 +43,6 @@ class Wording:
         ceiling = np.minimum(
             self.articles.sentences[self.sentence + 1], np.r_[mentions.start[1:], self.articles.starts[-1]]
         )
-        self.places = lru_cache(maxsize=64)(self._places)
         self.near_start = np.maximum(near, floor)
         self._room = (np.maximum(near - _NEAR, floor), np.minimum(mentions.end + _APPOSITION, ceiling))
 
@@ -116,7 +116,7 @@ class Wording:
             + _IN_SENTENCE * has(sentences[self.sentence], sentences[self.sentence + 1])
         )
 
-    def _places(self, word: str) -> list[int]:
+    def places(self, word: str) -> list[int]:
         """Where a camp word is used. "Democrat" finds "Democratic", but "Leave" does not find "leave"."""
         text, word = self.articles.folded, fold(word)
         forms = {word, word.upper(), word.title(), word[0].upper() + word[1:]}
@@ -220,4 +220,4 @@ def _link(between: str, words: Lexicon) -> int:
     return JOINED if listed or serving else UNMARKED
 
 
-wording_of = lru_cache(maxsize=4)(Wording)
+wording_of = remembered(4)(Wording)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from polscale_core.methods.chen_wu import Pairs, cosine_to_centroid, weighted_correlation
+from polscale_core.methods.chen_wu import bipolarise, cosine_to_centroid, pair_sums, weighted_correlation
 
 
 def literal(counts, alpha):
@@ -18,8 +18,8 @@ def literal(counts, alpha):
 
 
 def fast(counts, alpha, kept=None, weights=(1, 1, 1)):
-    pairs = Pairs(sparse.csr_array(counts), np.arange(len(counts)) % 3, 3)
-    sums = pairs.sums(np.ones(len(counts), bool) if kept is None else kept)
+    kept = np.ones(len(counts), bool) if kept is None else kept
+    sums = pair_sums(sparse.csr_array(counts[kept]), (np.arange(len(counts)) % 3)[kept], 3)
     return weighted_correlation(sums.weighted(np.array([weights], float)), alpha)[0]
 
 
@@ -46,6 +46,12 @@ def test_a_sample_equals_repeating_its_blocks():
     counts = random_counts(1)
     repeated = np.vstack([counts[0::3], counts[0::3], counts[2::3]])
     assert fast(counts, 0.8, weights=(2, 0, 1)) == pytest.approx(literal(repeated, 0.8), abs=1e-9)
+
+
+def test_the_whole_method_splits_two_pairs_and_leaves_out_someone_off_topic():
+    blocks = [[1, 1, 0, 0, 0]] * 5 + [[0, 0, 1, 1, 0]] * 5 + [[0, 0, 0, 0, 1]]
+    loadings = bipolarise(sparse.csr_array(np.array(blocks, float)), alpha=0.8, beta=0.3)
+    assert loadings * np.sign(loadings[0]) == pytest.approx([0.5, 0.5, -0.5, -0.5, 0])
 
 
 def test_cosine_to_centroid():

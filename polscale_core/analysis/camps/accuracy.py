@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from polscale_core.analysis.camps.placing import place
 from polscale_core.analysis.camps.split import NameSplit
 from polscale_core.errors import PolScaleError
 from polscale_core.people.edits import listed_rows, split_spellings
@@ -106,13 +107,13 @@ def slider_map(split: NameSplit, known: pd.DataFrame | None = None) -> pd.DataFr
     step, rows = Step("Trying other slider positions", len(betas)), []
     for beta in betas:
         for alpha in ALPHAS:
-            other = split.cast.place(replace(split.settings, alpha=alpha, beta=beta), bootstrap=False)
+            other = place(split.cast, replace(split.settings, alpha=alpha, beta=beta), bootstrap=False)
             same = current * np.sign(other.loadings)
             staying = np.sum(same > 0) if guided else max(np.sum(same > 0), np.sum(same < 0))
             row = {
                 "alpha": alpha,
                 "beta": beta,
-                "blocks_kept": other.kept.sum(),
+                "blocks_kept": other.blocks.kept.sum(),
                 "agreement": staying / max(np.count_nonzero(current), 1),
             }
             if truth is not None:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pandas as pd
 
+from polscale_core.analysis.camps.cues import cues_of
 from polscale_core.analysis.camps.split import NameSplit
 from polscale_core.errors import PolScaleError
 from polscale_core.people.articles import Articles, stretch_of
@@ -31,7 +32,7 @@ def passages_about(split: NameSplit, name: str, limit: int = 50) -> pd.DataFrame
     opening = np.maximum(articles.sentences[wording.sentence[chosen]], start - _LONGEST_PASSAGE // 2)
     return _quoted(articles, opening, articles.sentences[wording.sentence[chosen] + 1]).assign(
         spelling=[articles.passage(*span) for span in zip(start, end, strict=True)],
-        kept=split.placement.kept[stretch_of(split.placement.blocks.starts, start)],
+        kept=split.placement.blocks.kept[stretch_of(split.placement.blocks.starts, start)],
     )
 
 
@@ -43,7 +44,7 @@ def allies_and_opponents(split: NameSplit, name: str, count: int = 5) -> pd.Data
     """
     person, placement, cast = _number(split, name), split.placement, split.cast
     present = placement.blocks.counts.sign()
-    joined, opposed, _ = (links[:, person].sum(axis=0).astype(int) for links in cast.links)
+    joined, opposed, _ = (links[:, person].sum(axis=0).astype(int) for links in cues_of(cast).links)
     agreement = np.sign(placement.loadings) * np.sign(placement.loadings[person])
     others = pd.DataFrame(
         {
@@ -66,13 +67,13 @@ def allies_and_opponents(split: NameSplit, name: str, count: int = 5) -> pd.Data
 def dropped_blocks(split: NameSplit, limit: int = 10) -> pd.DataFrame:
     """article, date, passage, similarity and people, from the nearest misses to the most off-topic blocks."""
     blocks, people = split.placement.blocks, split.cast.mentions.people
-    dropped = np.flatnonzero(~split.placement.kept)
+    dropped = np.flatnonzero(~split.placement.blocks.kept)
     naming = dropped[blocks.cosine[dropped] > 0]
     dropped = naming if len(naming) else dropped
     chosen = np.array(
         spread(dropped[np.argsort(-blocks.cosine[dropped], kind="stable")].tolist(), limit), int
     )
-    return _quoted(blocks.articles, blocks.starts[chosen], blocks.starts[chosen + 1]).assign(
+    return _quoted(split.cast.mentions.articles, blocks.starts[chosen], blocks.starts[chosen + 1]).assign(
         similarity=blocks.cosine[chosen],
         people=[
             ", ".join(people[person].name for person in blocks.counts[[block]].indices) for block in chosen

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from polscale_core.analysis.camps.placing import Cast, Placement, cast_of
+from polscale_core.analysis.camps.cast import Cast, cast_of
+from polscale_core.analysis.camps.cues import cues_of, hints_of
+from polscale_core.analysis.camps.placing import Placement, place
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.people.finding import mentions_in
@@ -59,12 +61,12 @@ def split_names(corpus: Corpus, settings: NameSettings = DEFAULTS) -> NameSplit:
         )
         raise PolScaleError(f"{found} found in the articles. {remedy}.")
     cast = cast_of(mentions, min(settings.top, len(mentions.people)))
-    placement = cast.place(settings)
+    placement = place(cast, settings)
     loadings, side = placement.loadings, np.sign(placement.loadings)
     names = np.array([person.name for person in mentions.people[: cast.people]], object)
 
     stability = (placement.samples * side > 0).mean(axis=0)
-    two_camps = cast.has_groups and side.min() < 0 < side.max()
+    two_camps = cues_of(cast).has_groups and side.min() < 0 < side.max()
     guided = bool(settings.camps) and not settings.as_published
     unclear = (stability < STABLE) | (not two_camps and not guided)
     first, second = [camp.name for camp in settings.camps] or [
@@ -80,7 +82,7 @@ def split_names(corpus: Corpus, settings: NameSettings = DEFAULTS) -> NameSplit:
             "mentions": np.bincount(mentions.person)[: cast.people],
             "stability": stability,
             "unclear": unclear,
-            "blocks_kept": (present @ placement.kept).astype(int),
+            "blocks_kept": (present @ placement.blocks.kept).astype(int),
             "blocks_total": present.sum(axis=1).astype(int),
         }
     )
@@ -89,8 +91,8 @@ def split_names(corpus: Corpus, settings: NameSettings = DEFAULTS) -> NameSplit:
         table=table.iloc[order].reset_index(drop=True),
         camps=(first, second),
         correlation=pd.DataFrame(placement.correlation[np.ix_(order, order)], names[order], names[order]),
-        blocks_kept=int(placement.kept.sum()),
-        blocks_total=len(placement.kept),
+        blocks_kept=int(placement.blocks.kept.sum()),
+        blocks_total=len(placement.blocks.kept),
         two_camps=bool(two_camps),
         notices=tuple(_notices(table, cast, settings, two_camps=bool(two_camps))),
         settings=settings,
@@ -122,7 +124,7 @@ def _notices(table: pd.DataFrame, cast: Cast, settings: NameSettings, *, two_cam
         )
     if unplaced := ", ".join(table["name"][table["camp"] == ""]):
         notices.append(Notice("No camp", f"No kept block links these people to the others: {unplaced}."))
-    if settings.camps and (unused := ", ".join(cast.hints(settings.camps).unused)):
+    if settings.camps and (unused := ", ".join(hints_of(cast, settings.camps).unused)):
         notices.append(Notice("Camp words", f"These do not occur in the articles: {unused}."))
     mentioned = {person.name for person in cast.mentions.people}
     if absent := ", ".join(

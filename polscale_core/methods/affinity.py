@@ -1,12 +1,52 @@
-"""From evidence about pairs of people to a loading for each. Every array starts with an axis of samples."""
+"""Our extension of Chen & Wu: several kinds of evidence about pairs of people, and a loading for each person.
+
+Arrays about pairs start with an axis of bootstrap samples.
+"""
 
 import numpy as np
+from scipy import sparse
 
-from polscale_core.methods.chen_wu import ratio
+from polscale_core.methods.chen_wu import cosine_to_centroid, ratio
 
 SPREAD = 0.8
+LINK_WEIGHT = 2
+PROMINENCE = 0.25
+FEWEST_KEPT = 5
+# About the least spread that each kind of evidence has in a real corpus.
+_CORRELATION_SPREAD, _LINK_SPREAD, _LABEL_SPREAD = 0.02, 0.04, 0.1
 _BASIS = 24
 _STRONGEST = 2  # Standard deviations, so that one inseparable pair cannot become the axis.
+
+
+def on_topic_for_all(counts: sparse.csr_array, beta: float) -> np.ndarray:
+    """The on-topic blocks, and each person's best few. The threshold alone silences all but the leaders."""
+    cosine, by_person = cosine_to_centroid(counts), counts.tocsc()
+    kept = (cosine >= beta) & (cosine > 0)
+    for blocks in np.split(by_person.indices, by_person.indptr[1:-1]):
+        kept[blocks[np.argsort(-cosine[blocks], kind="stable")[:FEWEST_KEPT]]] = True
+    return kept
+
+
+def root_shares(counts: sparse.csr_array) -> sparse.csr_array:
+    """Each block with length 1. With raw counts, long blocks make everyone correlate."""
+    values = counts.copy()
+    values.data = np.sqrt(values.data / np.repeat(values.sum(axis=1), np.diff(values.indptr)))
+    return values
+
+
+def prominence(mentions: np.ndarray) -> np.ndarray:
+    """Each person's say. Weighing by on-topic mentions keeps the axis from following a side story."""
+    weight = (1 + mentions) ** PROMINENCE
+    return weight / weight.mean()
+
+
+def from_correlation(correlation: np.ndarray) -> np.ndarray:
+    return standardised(correlation, _CORRELATION_SPREAD)
+
+
+def from_wording(links: list[np.ndarray], labels: np.ndarray) -> np.ndarray:
+    linked = standardised(link_balance(*links), _LINK_SPREAD)
+    return LINK_WEIGHT * linked + standardised(label_similarity(labels), _LABEL_SPREAD)
 
 
 def standardised(matrix: np.ndarray, least_spread: float) -> np.ndarray:
@@ -39,11 +79,6 @@ def label_similarity(counts: np.ndarray) -> np.ndarray:
     """Cosines of the roots of people's label counts."""
     profiles = np.sqrt(ratio(counts, counts.sum(axis=2, keepdims=True)))
     return profiles @ profiles.mT
-
-
-def eigenvectors(matrix: np.ndarray) -> np.ndarray:
-    """As columns, from the largest algebraic eigenvalue down. The matrix need not be positive."""
-    return np.linalg.eigh(matrix)[1][..., ::-1]
 
 
 def resampled_axis(samples: np.ndarray, basis: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
