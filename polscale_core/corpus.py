@@ -6,18 +6,53 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+FACTS = ("speaker", "party", "date", "year", "country", "debate")
+
+
+def short_id(*pieces: object) -> str:
+    """An id that depends on `pieces` alone."""
+    return hashlib.sha256(ascii(pieces).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A file, a sheet or a table. `unit` is what its records are called, such as "row", if it has several.
+
+    The id is that of the file that the user gave, then "/" and the path inside that file.
+    """
+
+    id: str
+    name: str
+    unit: str = ""
+
+    @property
+    def file_id(self) -> str:
+        return self.id.partition("/")[0]
+
 
 @dataclass(frozen=True, slots=True)
 class Part:
     """A stretch of a text with one language and one origin, such as a file or a table's row.
 
     A blank line separates paragraphs. The text is held as UTF-8, because one curly quote would double the
-    size of a `str`.
+    size of a `str`. `facts` has those of FACTS that are known, and is shared by parts for which it is equal.
     """
 
     utf8: bytes = field(repr=False)
     language: str
-    source: str
+    origin: Origin
+    number: int = 0
+    facts: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def id(self) -> str:
+        return f"{self.origin.id}#{self.number}"
+
+    @property
+    def source(self) -> str:
+        """For example "speeches.csv, row 12", or a file's name alone."""
+        origin = self.origin
+        return f"{origin.name}, {origin.unit} {self.number}" if origin.unit else origin.name
 
     @property
     def content(self) -> str:
@@ -26,16 +61,27 @@ class Part:
 
 @dataclass(frozen=True)
 class Text:
-    """One thing to place or to read: a manifesto, a party's pooled speeches or a news article."""
+    """One thing to place or to read: a manifesto, a party's pooled speeches or a news article.
+
+    A label is only what is shown. The id is that of the text's one record, or of the values that it was
+    pooled by, so it outlives a change of label, filter or other files.
+    """
 
     label: str
     parts: tuple[Part, ...] = field(repr=False)
     source: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.id and self.parts:
+            object.__setattr__(self, "id", self.parts[0].id)
 
     @classmethod
     def of(cls, label: str, content: str, language: str, **metadata: str) -> "Text":
-        return cls(label, (Part(content.encode(), language, label),), label, metadata)
+        origin = Origin(f"{short_id(label, content)}/", label)
+        facts = {name: metadata[name] for name in FACTS if metadata.get(name)}
+        return cls(label, (Part(content.encode(), language, origin, 0, facts),), label, metadata)
 
     @property
     def content(self) -> str:
@@ -85,7 +131,7 @@ class Notice:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Texts with unique labels, and what happened while they were read.
+    """Texts with unique labels and ids, and what happened while they were read.
 
     Corpora with the same texts are equal, so `functools.lru_cache` can key on one.
     """
@@ -97,8 +143,9 @@ class Corpus:
     def digest(self) -> str:
         digest = hashlib.sha256()
         for text in self.texts:
-            sources = [part.source for part in text.parts]
-            digest.update(repr((text.label, text.digest, sources, sorted(text.metadata.items()))).encode())
+            digest.update(repr((text.id, text.label, text.digest, sorted(text.metadata.items()))).encode())
+            for part in text.parts:
+                digest.update(f"{part.id}\n{part.source}\n{sorted(part.facts.items())}".encode())
         return digest.hexdigest()
 
     def __eq__(self, other: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import feedback, session, sources
-from polscale_core.readers import Preview, preview_tables
+from polscale_core.readers import Preview, read_records
 
 ROLES = ("text", "party", "speaker", "date", "language")
 DATE_ORDERS = {None: "Work it out", True: "1 February", False: "2 January"}
@@ -72,8 +72,8 @@ def _preview(job: sources.Job) -> Preview:
     key = given.uploads, given.metadata, given.options
     if st.session_state.get(slot, (None,))[0] != key:
         with feedback.working(slot):
-            preview = preview_tables(
+            preview = read_records(
                 given.uploads, given.options, metadata=given.metadata, articles=job.articles
-            )
+            ).preview(given.options)
         st.session_state[slot] = key, preview
     return st.session_state[slot][1]

@@ -3,9 +3,9 @@
 from polscale_core.readers.decoding import decode
 from polscale_core.readers.formats import SUFFIXES, read_table
 from polscale_core.readers.options import ReadOptions
-from polscale_core.readers.reading import Inputs, Preview, preview_tables, read
+from polscale_core.readers.reading import Inputs, Preview, Records, read, read_records
 from polscale_core.readers.records import TablePreview
-from polscale_core.readers.sources import Upload
+from polscale_core.readers.sources import Upload, is_clutter, uploads_from
 from polscale_core.readers.values import parse_numbers
 
 __all__ = [
@@ -13,11 +13,14 @@ __all__ = [
     "Inputs",
     "Preview",
     "ReadOptions",
+    "Records",
     "TablePreview",
     "Upload",
     "decode",
+    "is_clutter",
     "parse_numbers",
-    "preview_tables",
     "read",
+    "read_records",
     "read_table",
+    "uploads_from",
 ]

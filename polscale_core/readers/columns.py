@@ -27,6 +27,7 @@ _NAMES = {
     "title": "title headline titel titre titulo titular titolo schlagzeile uberschrift 標題 标题",
     "label": "label docname docid documentid document doc filename file name id textid articleid speechid",
     "country": "country countryname land pays pais paese",
+    "debate": "debate debatetitle debatetopic agenda agendaitem debatte tagesordnungspunkt debat debateid",
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
 KNOWN_NAMES = frozenset(name for names in NAMES.values() for name in names)

@@ -1,16 +1,17 @@
 """Filter records, and pool them into texts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
-from polscale_core.corpus import Notice, Part, Text
+from polscale_core.corpus import FACTS, Notice, Part, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
 from polscale_core.readers.columns import column_key, find_column
-from polscale_core.readers.records import CONTENT, FILE, LABEL, LANGUAGE, NUMBER, UNIT, origins, user_columns
+from polscale_core.readers.records import CONTENT, FILE, LABEL, LANGUAGE, NUMBER, ORIGIN, UNIT, user_columns
 from polscale_core.readers.tables import listed
 from polscale_core.readers.values import folded, tidy, unified
 from polscale_core.text.language import detect_languages
@@ -126,8 +127,7 @@ def _pool(
         message = f"No {' or no '.join(columns)} to pool by. Fill in the cells, or pool by another column."
         notices.append(Notice(f"{file}, {listed(unit, rows[NUMBER])}", message, skipped=True))
 
-    contents, languages = records[CONTENT].to_numpy(), records[LANGUAGE].array
-    places = records[[FILE, UNIT, NUMBER]]
+    own = records[[CONTENT, ORIGIN, NUMBER, LANGUAGE]].assign(facts=_facts(records))
     facts = {name: _codes(records[name]) for name in user_columns(records)}
     step = Step("Detecting languages", len(records))
     texts = []
@@ -136,16 +136,15 @@ def _pool(
             continue
         values = key if isinstance(key, tuple) else (key,)
         words = [PurePosixPath(v).stem if c == FILE else v for c, v in zip(columns, values, strict=True)]
-        own = places.take(rows)
-        found = _languages(contents[rows], languages.take(rows).to_numpy(), one_author=True)
-        parts = tuple(map(Part, contents[rows], found, origins(own)))
+        parts = _parts(own.take(rows), one_author=True)
         shared = {
             name: records[name].iat[rows[0]] for name, codes in facts.items() if np.ptp(codes[rows]) == 0
         }
-        files = own[FILE].unique()
+        files = records[FILE].take(rows).unique()
         source = files[0] if len(files) == 1 else f"{len(files):,} files"
         metadata = {name: value for name, value in shared.items() if isinstance(value, str) and value}
-        texts.append(Text(" ".join(words), parts, source, metadata))
+        pool = sorted(zip(map(column_key, columns), map(folded, values), strict=True))
+        texts.append(Text(" ".join(words), parts, source, metadata, f"pool-{short_id(*pool)}"))
         step.advance(len(rows))
     return texts, records[alone]
 
@@ -154,23 +153,39 @@ def _codes(column: pd.Series) -> np.ndarray:
     return column.factorize()[0].astype(np.int32)
 
 
-def _languages(contents: np.ndarray, declared: np.ndarray, *, one_author: bool = False) -> list[str]:
+def _facts(records: pd.DataFrame) -> np.ndarray:
+    """Each record's facts. Equal mappings and equal values are one object, as a table has millions."""
+    columns = {
+        name: records[column].fillna("").factorize()
+        for name in FACTS
+        if (column := find_column(name, user_columns(records)))
+    }
+    if not columns:
+        return np.full(len(records), {})
+    codes = pd.DataFrame({name: column[0] for name, column in columns.items()})
+    values = {name: column[1].tolist() for name, column in columns.items()}
+    distinct = [
+        {name: values[name][code] for name, code in zip(values, row, strict=True) if values[name][code]}
+        for row in codes.drop_duplicates().itertuples(index=False, name=None)
+    ]
+    return np.array(distinct, dtype=object)[codes.groupby(list(codes), sort=False).ngroup()]
+
+
+def _parts(rows: pd.DataFrame, *, one_author: bool = False) -> tuple[Part, ...]:
+    contents, declared = rows[CONTENT].to_numpy(), rows[LANGUAGE].to_numpy()
     found = iter(detect_languages(contents[declared == ""].tolist(), one_author=one_author))
     codes = {code: code for code in set(declared)}  # One string for each language, not for each row.
-    return [codes[code] or next(found) for code in declared]
+    languages = [codes[code] or next(found) for code in declared]
+    return tuple(map(Part, contents, languages, rows[ORIGIN], rows[NUMBER].tolist(), rows["facts"]))
 
 
 def _single_texts(records: pd.DataFrame, articles: bool) -> Iterator[Text]:
     names = user_columns(records)
-    contents, sources = records[CONTENT].to_numpy(), origins(records)
-    languages = _languages(contents, records[LANGUAGE].to_numpy())
+    parts = _parts(records.assign(facts=_facts(records)))
     cells = records[names].fillna("").to_numpy().tolist()
-    labels = _row_labels(records, articles)
-    for label, content, language, source, row in zip(
-        labels.tolist(), contents, languages, sources, cells, strict=True
-    ):
+    for label, part, row in zip(_row_labels(records, articles).tolist(), parts, cells, strict=True):
         metadata = {name: cell for name, cell in zip(names, row, strict=True) if cell}
-        yield Text(tidy(label) or source, (Part(content, language, source),), source, metadata)
+        yield Text(tidy(label) or part.source, (part,), part.source, metadata)
 
 
 def _row_labels(records: pd.DataFrame, articles: bool) -> pd.Series:
@@ -213,5 +228,5 @@ def _labelled_apart(texts: list[Text]) -> list[Text]:
             while new in result or (new != label and new in taken):
                 number += 1
                 new = f"{label} ({number})"
-            result[new] = Text(new, text.parts, text.source, text.metadata)
+            result[new] = replace(text, label=new)
     return [result[label] for label in sorted(result)]

@@ -4,15 +4,16 @@ A cell is "" where the user left it blank, and missing where the record's file h
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from polscale_core import limits
-from polscale_core.corpus import Notice
+from polscale_core.corpus import Notice, Origin, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import LimitError
 from polscale_core.readers.cleaning import clean
@@ -24,8 +25,9 @@ from polscale_core.readers.values import MISSING, mapped, parse_dates, tidy
 from polscale_core.text.language import language_code
 
 # No user's column can have these names, as theirs are trimmed.
-CONTENT, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN = (
+CONTENT, ORIGIN, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN = (
     " content",
+    " origin",
     " file",
     " unit",
     " number",
@@ -41,7 +43,7 @@ class TablePreview:
     name: str
     columns: tuple[str, ...]
     roles: dict[str, str]
-    """The column of each role that has one: text, party, speaker, date, year, language, title, label."""
+    """The column of each role that has one: text, party, speaker, date, year, language, title, label…"""
     rows: pd.DataFrame = field(repr=False)
     """The first rows, with long cells cut."""
 
@@ -55,6 +57,7 @@ def preview_of(table: Table, options: ReadOptions) -> TablePreview:
 
 def table_records(
     table: Table,
+    origin: Origin,
     roles: dict[str, str],
     options: ReadOptions,
     notices: list[Notice],
@@ -97,7 +100,7 @@ def table_records(
     notices += left_out(table)
     frame = pd.concat(batches, ignore_index=True).reindex(columns=table.columns).astype("str").fillna("")
     frame = with_roles(frame.drop(columns=roles["text"]), roles, table.name, options, notices)
-    own = {CONTENT: pd.Series(contents, dtype=object), FILE: table.name, UNIT: table.unit, NUMBER: numbers}
+    own = {CONTENT: pd.Series(contents, dtype=object), ORIGIN: origin, NUMBER: numbers}
     return frame.assign(**own)
 
 
@@ -132,7 +135,7 @@ def with_roles(
     """`frame` with columns under the roles' own names, and dates and languages in standard form."""
     found = {role: frame[column] for role, column in roles.items() if column in frame}
     added: dict[str, pd.Series] = {
-        role: found[role] for role in ("party", "speaker", "title", "country") if role in found
+        role: found[role] for role in ("party", "speaker", "title", "country", "debate") if role in found
     }
     if "date" in found:
         dates = _dates(found["date"], name, options.day_first, notices)
@@ -193,15 +196,34 @@ def combined(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
     ]
     records = pd.concat(renamed, ignore_index=True) if renamed else pd.DataFrame()
     records = records.reindex(columns=[*names.values(), *OWN])
-    records = records.astype({name: "str" for name in records if name not in (CONTENT, NUMBER)})
-    return records.fillna({LABEL: "", LANGUAGE: "", UNIT: "", NUMBER: 0}).astype({NUMBER: int})
+    records = records.astype({name: "str" for name in records if name not in (CONTENT, ORIGIN, NUMBER)})
+    records = records.fillna({LABEL: "", LANGUAGE: "", NUMBER: 0}).astype({NUMBER: int})
+    codes, origins = records[ORIGIN].factorize()
+    records[FILE] = pd.array([origin.name for origin in origins], dtype="str").take(codes)
+    records[UNIT] = pd.array([origin.unit for origin in origins], dtype="str").take(codes)
+    # The order depends on the records alone, whether they come from files or from earlier texts.
+    ranks = pd.Series([(not origin.unit, origin.name, origin.id) for origin in origins]).argsort().argsort()
+    order = np.lexsort((records[NUMBER], ranks.to_numpy()[codes]))
+    return records if (np.diff(order) > 0).all() else records.take(order).reset_index(drop=True)
+
+
+def earlier_records(texts: Iterable[Text], without: Collection[str]) -> pd.DataFrame:
+    """The parts of texts as records again, except those from the files whose ids are in `without`."""
+    return pd.DataFrame(
+        {
+            **text.metadata,
+            **part.facts,
+            CONTENT: part.utf8,
+            ORIGIN: part.origin,
+            NUMBER: part.number,
+            LABEL: text.label if text.id == part.id else "",
+            LANGUAGE: part.language,
+        }
+        for text in texts
+        for part in text.parts
+        if part.origin.file_id not in without
+    )
 
 
 def user_columns(records: pd.DataFrame) -> list[str]:
     return [name for name in records if name not in OWN]
-
-
-def origins(records: pd.DataFrame) -> list[str]:
-    """For example "speeches.csv, row 12", or a file's name alone."""
-    places = zip(records[FILE].tolist(), records[UNIT].tolist(), records[NUMBER].tolist(), strict=True)
-    return [f"{file}, {unit} {number}" if unit else file for file, unit, number in places]

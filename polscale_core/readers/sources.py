@@ -3,20 +3,22 @@
 Archives are read in place. Nothing is written to disk, so a member's name cannot point anywhere.
 """
 
+import hashlib
 import io
 import os
 import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from polscale_core import limits
-from polscale_core.corpus import Notice
+from polscale_core.corpus import Notice, Origin, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MB, LimitError
 
@@ -27,6 +29,11 @@ class Upload:
 
     name: str
     data: bytes = field(repr=False)
+
+    @cached_property
+    def id(self) -> str:
+        """Depends on the name and the bytes alone."""
+        return _file_id(_tidy_name(self.name), partial(io.BytesIO, self.data))
 
 
 File = Path | str | Upload
@@ -39,15 +46,30 @@ class Source:
     name: str
     size: int
     open: Callable[[], IO[bytes]]
-    folder: str = ""
+    identify: Callable[[], str]
 
     @classmethod
     def of(cls, file: File, name: str | None = None) -> "Source":
         if isinstance(file, Upload):
-            return cls(_tidy_name(file.name), len(file.data), partial(io.BytesIO, file.data))
+            return cls(_tidy_name(file.name), len(file.data), partial(io.BytesIO, file.data), lambda: file.id)
         path = Path(file)
-        folder = path.absolute().parent.name
-        return cls(_tidy_name(name or path.name), path.stat().st_size, lambda: path.open("rb"), folder)
+        name = _tidy_name(name or path.name)
+        return cls(
+            name,
+            path.stat().st_size,
+            lambda: path.open("rb"),
+            lambda: _file_id(name, lambda: path.open("rb")),
+        )
+
+    @cached_property
+    def id(self) -> str:
+        """Found on demand, as a file that cannot be used need not be read through."""
+        return self.identify()
+
+    def origin(self, name: str = "", unit: str = "") -> Origin:
+        """Of the file, or of a table in it that has a longer name, such as "book.xlsx, Sheet 1"."""
+        inside = name.removeprefix(self.name).removeprefix(", ")
+        return Origin(f"{self.id}/{inside}", name or self.name, unit)
 
     @cached_property
     def suffix(self) -> str:
@@ -63,6 +85,11 @@ class Source:
         check_size(self.size)
         with self.open() as stream:
             return stream.read()
+
+
+def _file_id(name: str, opener: Callable[[], Any]) -> str:
+    with opener() as stream:
+        return short_id(name, hashlib.file_digest(stream, "sha256").hexdigest())
 
 
 def check_size(size: int) -> None:
@@ -116,55 +143,87 @@ def parsing(kind: str) -> Iterator[None]:
         ) from error
 
 
-def find_sources(
-    files: Iterable[File], stack: ExitStack, notices: list[Notice], *, ignore: Collection[File] = ()
-) -> list[Source]:
-    """Every file, in an order that does not depend on that of `files`. Archives stay open on `stack`."""
-    finder = _Finder(stack, notices)
-    finder.visited.update(os.path.realpath(file) for file in ignore if not isinstance(file, Upload))
+def is_clutter(name: str) -> bool:
+    """Whether a file is hidden, in a hidden folder, or left by a program beside the user's own."""
+    return any(
+        step.startswith((".", "~$")) or step.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+        for step in _tidy_name(name).split("/")
+    )
+
+
+def uploads_from(paths: Iterable[Path | str], ignore: Collection[File] = ()) -> tuple[Upload, ...]:
+    """The files that `read` finds at `paths`, named so that they give the same labels and ids."""
+    uploads = []
+    for source in given_files(paths, ignore, []):
+        with suppress(OSError), source.open() as stream:
+            uploads.append(Upload(source.name, stream.read()))
+    return tuple(uploads)
+
+
+def given_files(files: Iterable[File], ignore: Collection[File], notices: list[Notice]) -> list[Source]:
+    """The uploads and the files in the folders, each once, with archives left packed."""
+    visited = {os.path.realpath(file) for file in ignore if not isinstance(file, Upload)}
+    found: list[tuple[Source, str]] = []
     for file in files:
-        if isinstance(file, Upload):
-            if file not in ignore:
-                finder.add(Source.of(file))
-        else:
-            finder.add_path(Path(file), "")
-    repeats = Counter(source.name for source in finder.sources)
+        if not isinstance(file, Upload):
+            found += islice(_walk(Path(file), "", visited, notices), limits.MAX_FILES + 1)
+        elif file not in ignore and not is_clutter(file.name):
+            found.append((Source.of(file), ""))
+    repeats = Counter(source.name for source, _ in found)
     sources = [
-        replace(source, name=f"{source.folder}/{source.name}")
-        if repeats[source.name] > 1 and source.folder
+        Source.of(path, f"{_visible(Path(path).absolute().parent.name)}/{source.name}")
+        if path and repeats[source.name] > 1
         else source
-        for source in finder.sources
+        for source, path in found
     ]
+    pages = {source.name.rpartition(".")[0] for source in sources if source.suffix in (".htm", ".html")}
     repeats = Counter(source.name for source in sources)
-    return sorted(sources, key=lambda source: (source.name, repeats[source.name] > 1 and _mark(source)))
+    distinct: dict[tuple[str, str], Source] = {}
+    for source in sources:
+        # A browser saves a page's pictures and scripts beside it.
+        if "_files/" not in source.name or source.name.partition("_files/")[0] not in pages:
+            with skipping(source.name, notices):
+                distinct[source.name, source.id if repeats[source.name] > 1 else ""] = source
+    return [distinct[key] for key in sorted(distinct)]
+
+
+def _walk(path: Path, name: str, visited: set[str], notices: list[Notice]) -> Iterator[tuple[Source, str]]:
+    with skipping(_tidy_name(name or str(path)), notices):
+        # Links can lead in a circle, and a file can be named both alone and through its folder.
+        real = os.path.realpath(path)
+        if real in visited:
+            return
+        visited.add(real)
+        if path.is_dir():
+            children = sorted(child.name for child in path.iterdir() if not is_clutter(child.name))
+            if not children and not name:
+                raise PolScaleError("The folder is empty. Put the texts in it.")
+            for child in children:
+                yield from _walk(path / child, f"{name}/{child}".lstrip("/"), visited, notices)
+        elif path.exists() and not path.is_file():
+            raise PolScaleError("It is not an ordinary file. Save its content as a file first.")
+        else:
+            yield Source.of(path, name or _visible(path.name)), str(path)
+
+
+def _visible(name: str) -> str:
+    """A hidden file that was asked for by name is read, and so must its upload be."""
+    return name.lstrip(".").removeprefix("~$")
+
+
+def unpacked(files: Iterable[Source], stack: ExitStack, notices: list[Notice]) -> list[Source]:
+    """The files, with each archive replaced by its members. Archives stay open on `stack`."""
+    finder = _Finder(stack, notices)
+    for source in files:
+        finder.add(source)
+    return sorted(finder.sources, key=lambda source: source.name)
 
 
 class _Finder:
     def __init__(self, stack: ExitStack, notices: list[Notice]) -> None:
         self.sources: list[Source] = []
-        self.visited: set[str] = set()
         self._stack, self._notices = stack, notices
         self._count = self._unpacked = 0
-
-    def add_path(self, path: Path, name: str) -> None:
-        with skipping(_tidy_name(name or str(path)), self._notices):
-            # Links can lead in a circle, and a file can be named both alone and through its folder.
-            real = os.path.realpath(path)
-            if real in self.visited:
-                return
-            self.visited.add(real)
-            if path.is_dir():
-                children = sorted(child.name for child in path.iterdir() if not _is_clutter(child.name))
-                if not children and not name:
-                    raise PolScaleError("The folder is empty. Put the texts in it.")
-                for child in children:
-                    # A browser saves a page's pictures and scripts beside it.
-                    if not (child.endswith("_files") and any(path.glob(f"{child[:-6]}.htm*"))):
-                        self.add_path(path / child, f"{name}/{child}".lstrip("/"))
-            elif path.exists() and not path.is_file():
-                raise PolScaleError("It is not an ordinary file. Save its content as a file first.")
-            else:
-                self.add(Source.of(path, name))
 
     def add(self, source: Source, depth: int = 0) -> None:
         self._count += 1
@@ -184,9 +243,7 @@ class _Finder:
         with parsing("a ZIP archive"):
             archive = self._stack.enter_context(zipfile.ZipFile(stream))
         members = [
-            member
-            for member in archive.infolist()
-            if not member.is_dir() and not any(map(_is_clutter, _tidy_name(member.filename).split("/")))
+            member for member in archive.infolist() if not member.is_dir() and not is_clutter(member.filename)
         ]
         if not members:
             raise PolScaleError("The archive is empty. Pack the texts again.")
@@ -197,9 +254,13 @@ class _Finder:
                 f"{source.name} unpacks past the limit of {limits.MAX_UNPACKED_MB:,} MB. "
                 "Unpack it yourself, and give the folder to the command line."
             )
+        seen: Counter[str] = Counter()
         for member in members:
-            name = f"{source.name}/{_tidy_name(_member_name(member))}"
-            self.add(Source(name, member.file_size, partial(_open_member, archive, member)), depth)
+            inside = _tidy_name(_member_name(member))
+            seen[inside] += 1  # An archive can hold two members of one name.
+            key = f"{source.id}/{inside}" if seen[inside] == 1 else f"{source.id}/{inside}//{seen[inside]}"
+            opener = partial(_open_member, archive, member)
+            self.add(Source(f"{source.name}/{inside}", member.file_size, opener, partial(str, key)), depth)
 
 
 class _Member(io.RawIOBase):
@@ -246,18 +307,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
         return member.filename
 
 
-def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
-
-
 def _tidy_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode()).replace("\\", "/")
     steps = (" ".join(step.split()) for step in name.split("/"))
     return "/".join(step for step in steps if step not in ("", ".", "..")) or "text"
-
-
-def _mark(source: Source) -> tuple[int, bytes]:
-    """Orders files of the same name."""
-    with skipping(source.name, []), source.open() as stream:
-        return source.size, stream.read(MB)
-    return source.size, b""

@@ -12,7 +12,7 @@ from typing import IO
 
 from pydantic import TypeAdapter
 
-from polscale_core.corpus import Corpus, Notice, Part, Text
+from polscale_core.corpus import Corpus, Notice, Origin, Part, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MAX_UNPACKED_MB, MB
 from polscale_core.models.own_vectors import OwnVectors, save_joined
@@ -136,7 +136,9 @@ def _opened(archive: zipfile.ZipFile, name: str, folder: Path) -> Study:
         row = text_reader.validate_json(line)
         if not row.parts:
             raise ValueError("A text has no parts.")
-        parts = tuple(Part(words.encode(), language, source) for words, language, source in row.parts)
+        parts = tuple(
+            Part(words.encode(), language, Origin(source, source)) for words, language, source in row.parts
+        )
         return Text(row.label, parts, row.source, row.metadata)
 
     def collection(stored: _Collection) -> Collection:

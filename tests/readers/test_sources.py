@@ -27,7 +27,8 @@ def contents(corpus):
 def test_files_of_one_name_all_load_whatever_their_order():
     files = [Upload("a.txt", b"One"), Upload("a.txt", b"Two"), Upload("a (2).txt", b"Three")]
     corpora = {read(order) for order in itertools.permutations(files)}
-    assert [contents(corpus) for corpus in corpora] == [{"a": "One", "a (2)": "Three", "a (3)": "Two"}]
+    (found,) = map(contents, corpora)
+    assert (found["a (2)"], {found["a"], found["a (3)"]}) == ("Three", {"One", "Two"})
 
 
 def test_folders(tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from polscale_core.errors import PolScaleError
-from polscale_core.readers import ReadOptions, Upload, preview_tables, read
+from polscale_core.readers import ReadOptions, Upload, read, read_records
 
 HEADER = ["party", "speaker", "date", "text"]
 ROWS = [
@@ -279,13 +279,13 @@ def test_a_manifesto_project_export_is_one_document():
 
 
 def test_preview_shows_what_read_will_do():
-    preview = preview_tables([TABLE, Upload("a.pdf", b"")], ReadOptions(filters=(("gone", ("x",)),)))
+    preview = read_records([TABLE, Upload("a.pdf", b"")]).preview(ReadOptions(filters=(("gone", ("x",)),)))
     (table,) = preview.tables
     assert table.roles == {role: role for role in HEADER}
     assert table.rows["speaker"].tolist() == [row[1] for row in ROWS]
     assert preview.group_by == ("party",)
     assert preview.values["year"] == ("2020", "2021")
-    assert preview_tables(Upload("a.txt", b"Words")).tables == ()
+    assert read_records(Upload("a.txt", b"Words")).preview().tables == ()
 
 
 WORDS = st.text("abcéß中 ,;|\"'=", min_size=1).map(lambda text: " ".join(f"x{text}".split()))
@@ -336,4 +336,10 @@ def test_a_json_file_for_each_article():
 
 def test_a_table_added_twice_is_flagged():
     table = as_csv([["party", "text"], ["A", "word " * 100], ["B", "other " * 100]])
-    assert sum("Duplicates of earlier rows" in n.message for n in read([table, table]).notices) == 2
+    assert (
+        sum(
+            "Duplicates of earlier rows" in n.message
+            for n in read([table, Upload("copy.csv", table.data)]).notices
+        )
+        == 2
+    )

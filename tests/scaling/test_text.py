@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polscale_core.corpus import Corpus, Part, Text
+from polscale_core.corpus import Corpus, Origin, Part, Text
 from polscale_core.text import index as indexing
 from polscale_core.text.passages import MAX_WORDS, split_passages
 from polscale_core.text.words import words_in
@@ -44,7 +44,7 @@ def test_words(chunk, language, words):
 
 
 def test_a_text_in_two_languages_keeps_them_apart():
-    parts = Part(b"die die now", "en", "row 1"), Part(b"die Partei", "de", "row 2")
+    parts = Part(b"die die now", "en", Origin("a/", "a")), Part(b"die Partei", "de", Origin("b/", "b"))
     index = indexing.index_corpus(Corpus((Text("both", parts),)))
     counted = zip(index.word_language, index.words, index.counts.toarray()[0], strict=True)
     found = {(index.languages[language], word): count for language, word, count in counted}
