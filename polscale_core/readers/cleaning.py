@@ -3,33 +3,19 @@
 import html
 import re
 import string
-import unicodedata
 from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-_PRINTABLE_ASCII = bytes(range(32, 127)) + b"\n"
-_REPLACEMENTS = {
-    **dict.fromkeys(map(chr, [*range(9), *range(14, 32), 0x7F]), ""),
-    **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ufdd0\ufdd1", ""),
-    **dict.fromkeys(map(chr, [9, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]), " "),
-    **dict.fromkeys("\r\v\f\x85\u2028", "\n"),
-    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"},
-    **dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf076\uf0fc", "•"),  # Bullets in the Symbol and Wingdings fonts.
-    **dict.fromkeys("\u2010\u2011", "-"),
-    "\u2029": "\n\n",
-    "\xad": "",
-}
-_ODD = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+from polscale_core.text.normal import plain_utf8
+from polscale_core.text.script import UNSPACED
+from polscale_core.text.sentences import ends_sentence, opens_item
+
 _ATTRIBUTES = r"(?: [\w-]+=[^<>]{1,500})? ?/?>"
 _BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|[uo]l|h[1-6]|blockquote)" + _ATTRIBUTES)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|img|su[bp])" + _ATTRIBUTES)
 _ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#x[\da-fA-F]{2,5});")
 _LONE_BREAK = re.compile(rb"\n(?:(?<!\n\n)(?!\n)|(?<= \n)| |\n\n)")
-_SOFT_BREAK = re.compile(r"\xad-? *\n *")
-_ENDS = frozenset(".!?:…。！？؟।")
-_CLOSERS = "\"'”“’»«)]」』"
-_ITEM = re.compile(r"[•▪■●►➢◦·*]|[-–] [A-ZÀ-Þ]|\d{1,2}[.)] [A-ZÀ-Þ]\w+ [^\d]")
 _PUNCTUATION = string.punctuation + "„“”‘’«»…–—"
 # After these, a hyphen stands for a word part: "Kinder- und Jugendhilfe".
 _CONJUNCTIONS = frozenset(["und", "oder", "bzw", "sowie", "and", "or", "of", "og", "och", "eller"])
@@ -42,26 +28,10 @@ def clean(text: str) -> bytes:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", text))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    utf8 = unicodedata.normalize("NFC", text).strip().encode(errors="replace")
-    # Without printable ASCII, most texts leave little to search.
-    if odd := set(_ODD.findall(utf8.translate(None, _PRINTABLE_ASCII).decode())):
-        text = utf8.decode().replace("\r\n", "\n")
-        if "\xad" in odd:
-            text = _SOFT_BREAK.sub("", text)
-        for character in odd:
-            text = text.replace(character, _REPLACEMENTS[character])
-        utf8 = unicodedata.normalize("NFC", text).strip().encode()
+    utf8 = plain_utf8(text)
     if b"\n" in utf8 and _LONE_BREAK.search(utf8):
         return _reflowed(utf8.decode()).encode()
     return utf8
-
-
-def ends_sentence(line: str) -> bool:
-    return line.rstrip(_CLOSERS)[-1:] in _ENDS
-
-
-def opens_item(line: str) -> bool:
-    return bool(_ITEM.match(line))
 
 
 def _reflowed(text: str) -> str:
@@ -107,7 +77,7 @@ def join_lines(paragraphs: list[list[str]]) -> str:
             before = pieces[-1]
             if before[-1] == "-" and before[-2:-1].isalnum():
                 pieces[-1] = before[:-1] + _joint(before.rpartition(" ")[2], line.partition(" ")[0], words)
-            elif not (_is_unspaced(before[-1]) and _is_unspaced(line[0])):
+            elif not (UNSPACED.match(before[-1]) and UNSPACED.match(line[0])):
                 pieces.append(" ")
             pieces.append(line)
         joined.append("".join(pieces))
@@ -129,7 +99,3 @@ def _joint(start: str, end: str, words: Counter[str]) -> str:
     # Each half counts once for this very place.
     are_words = min(len(start), len(end)) > 3 and words[start] > 1 and words[end] > 1
     return "-" if is_acronym or (are_words and words["the"] > words.total() / 50) else ""
-
-
-def _is_unspaced(character: str) -> bool:
-    return "\u2e80" <= character <= "\u9fff" or "\uff00" <= character <= "\uff65"

@@ -1,12 +1,12 @@
 """Guess what each column of a table holds."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 from polscale_core.readers.options import ReadOptions
 from polscale_core.text.language import language_code
+from polscale_core.text.normal import name_key
 
 # The likeliest name comes first.
 _NAMES = {
@@ -35,10 +35,7 @@ CHOSEN_ROLES = ("text", "party", "speaker", "date", "language")
 _PROSE_BYTES = 40
 
 
-@lru_cache(maxsize=4096)
-def column_key(name: str) -> str:
-    """Equal for "Party name", "party_name" and " PARTYNAME"."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold())) or name.strip()
+column_key = lru_cache(maxsize=4096)(name_key)
 
 
 def find_column(name: str, columns: Sequence[str]) -> str | None:

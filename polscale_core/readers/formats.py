@@ -15,7 +15,7 @@ from polscale_core.readers.pdf import read_pdf
 from polscale_core.readers.sources import File, Source, Upload, explained
 from polscale_core.readers.spreadsheets import read_workbook
 from polscale_core.readers.tables import Table, listed
-from polscale_core.readers.values import tidy
+from polscale_core.text.normal import tidy
 
 DOCUMENT_READERS: dict[str, Callable[[bytes], Document]] = {
     **dict.fromkeys(["", ".txt", ".text"], read_plain),

@@ -9,7 +9,7 @@ from polscale_core.readers.columns import KNOWN_NAMES, NAMES, column_key
 from polscale_core.readers.delimited import lines_of
 from polscale_core.readers.sources import check_size
 from polscale_core.readers.tables import Row, Table, check_width
-from polscale_core.readers.values import tidy
+from polscale_core.text.normal import tidy
 
 # Numbers stay as they were written, and line breaks inside a string are let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)

@@ -11,7 +11,7 @@ from polscale_core.readers.formats import SUFFIXES
 from polscale_core.readers.options import ReadOptions
 from polscale_core.readers.records import FILE, LABEL, LANGUAGE, SAMPLE_ROWS, with_roles
 from polscale_core.readers.tables import listed
-from polscale_core.readers.values import folded
+from polscale_core.text.normal import folded
 
 
 def metadata_roles(table: pd.DataFrame, options: ReadOptions) -> dict[str, str]:

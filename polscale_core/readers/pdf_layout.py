@@ -9,7 +9,9 @@ from statistics import median
 
 import numpy as np
 
-from polscale_core.readers.cleaning import ends_sentence, join_lines, opens_item
+from polscale_core.readers.cleaning import join_lines
+from polscale_core.text.script import RIGHT_TO_LEFT
+from polscale_core.text.sentences import ends_sentence, opens_item
 
 _MARGIN = 0.13  # The share of a page's height, at its top and its foot, where running headers can be.
 _PROSE = 14  # Characters in the shortest line that counts towards a column.
@@ -20,7 +22,6 @@ _PAGE_NUMBER = re.compile(
 )
 _ENTRY = re.compile(r"[^\W\d_].*[\s.…](\d{1,3})$")
 _LEADER = re.compile(r"(?:[.…_] ?){5} ?\d{1,3}$")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff]")
 
 
 @dataclass(slots=True, eq=False)
@@ -115,7 +116,7 @@ def _columns(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
     if gutter is None:
         yield lines
         return
-    leftwards = sum(bool(_RIGHT_TO_LEFT.match(line.text)) for line in lines) > len(lines) / 2
+    leftwards = sum(bool(RIGHT_TO_LEFT.match(line.text)) for line in lines) > len(lines) / 2
     bands: list[tuple[list[Line], list[Line], list[Line]]] = [([], [], [])]
     for line in sorted(lines, key=lambda line: line.middle):
         across = bands[-1][2]
@@ -161,7 +162,7 @@ def _rows(lines: list[Line]) -> list[Line]:
     joined = []
     for row in rows:
         main = max(row, key=lambda line: len(line.text))
-        row.sort(key=lambda line: line.left, reverse=bool(_RIGHT_TO_LEFT.match(main.text)))
+        row.sort(key=lambda line: line.left, reverse=bool(RIGHT_TO_LEFT.match(main.text)))
         # A bold or shadowed heading is sometimes printed twice.
         kept = row[:1] + [b for a, b in pairwise(row) if a.text != b.text or b.left > a.right]
         left, right = min(line.left for line in row), max(line.right for line in row)

@@ -13,8 +13,9 @@ from polscale_core.progress import Step
 from polscale_core.readers.columns import column_key, find_column
 from polscale_core.readers.records import CONTENT, FILE, LABEL, LANGUAGE, NUMBER, ORIGIN, UNIT, user_columns
 from polscale_core.readers.tables import listed
-from polscale_core.readers.values import folded, tidy, unified
+from polscale_core.readers.values import unified
 from polscale_core.text.language import detect_languages
+from polscale_core.text.normal import folded, tidy
 
 
 def column_named(name: str, records: pd.DataFrame) -> str:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from polscale_core.corpus import Notice, Text
+from polscale_core.text.script import UNSPACED
 
 SHORT_WORDS, SHORT_ARTICLE_WORDS = 100, 20
 UNREADABLE = "Part of the text is unreadable"
 _ASCII_WORD = re.compile(rb"[A-Za-z]")
 _LETTER = re.compile(r"[^\W\d_]")
-_IDEOGRAPH = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
 _FORMULA = 300  # Bytes. Shorter speeches repeat by custom.
 _WINDOW, _WINDOWS = 1000, 16
@@ -63,7 +63,7 @@ def _sample(text: Text, windows: int) -> str:
 
 
 def _word_count(sample: str) -> int:
-    return max(len(sample.split()), len(_IDEOGRAPH.findall(sample)) // 2)
+    return max(len(sample.split()), len(UNSPACED.findall(sample)) // 2)
 
 
 def _flaw(sample: str) -> str:
@@ -71,7 +71,7 @@ def _flaw(sample: str) -> str:
         marks = _DAMAGE.findall(sample)
         if len(marks) > len(sample) / 1000:
             return "some characters were lost or changed when it was saved"
-    if len(sample) < 300 or _IDEOGRAPH.search(sample[::10]):
+    if len(sample) < 300 or UNSPACED.search(sample[::10]):
         return ""
     words = sample.split()
     if len(words) > len(sample) / 2.6:

@@ -46,8 +46,9 @@ from polscale_core.readers.records import (
 from polscale_core.readers.sources import File, Source, Upload, given_files, skipping, unpacked
 from polscale_core.readers.spreadsheets import table_from_frame
 from polscale_core.readers.tables import Table
-from polscale_core.readers.values import tidy, unified
+from polscale_core.readers.values import unified
 from polscale_core.text.language import language_code
+from polscale_core.text.normal import tidy
 
 Inputs: TypeAlias = File | pd.DataFrame | Mapping[str, str] | Iterable[File]
 _DEFAULTS = ReadOptions()

@@ -21,8 +21,9 @@ from polscale_core.readers.columns import column_key, guess_roles
 from polscale_core.readers.options import ReadOptions
 from polscale_core.readers.quality import has_words
 from polscale_core.readers.tables import Table, listed
-from polscale_core.readers.values import MISSING, mapped, parse_dates, tidy
+from polscale_core.readers.values import MISSING, mapped, parse_dates
 from polscale_core.text.language import language_code
+from polscale_core.text.normal import tidy
 
 # No user's column can have these names, as theirs are trimmed.
 CONTENT, ORIGIN, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN = (

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import KNOWN_NAMES, column_key
-from polscale_core.readers.values import tidy
+from polscale_core.text.normal import tidy
 
 Row = tuple[int, list[str]]
 """A row's number as the user's own program shows it, and its cells."""

@@ -11,20 +11,9 @@ from typing import Any
 import pandas as pd
 
 from polscale_core.errors import PolScaleError
+from polscale_core.text.normal import folded, tidy
 
 MISSING = frozenset(["", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none", ".", "..", "-", "–", "—"])
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad\0-\b\x0e-\x1b\ud800-\udfff]")
-
-
-def tidy(value: str) -> str:
-    """A cell on one line, without stray spaces."""
-    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", value)).split())
-
-
-def folded(value: str) -> str:
-    """Equal for two spellings of one name, such as "SPD" and "spd "."""
-    plain = unicodedata.normalize("NFKC", tidy(value)).casefold().replace("’", "'").replace("–", "-")
-    return plain.removesuffix(".") or plain
 
 
 def unified(column: pd.Series) -> pd.Series:

@@ -8,7 +8,7 @@ from polscale_core.corpus import Corpus, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.study.model import Collection, TextEdit
 from polscale_core.text.language import LANGUAGE_NAMES, language_code
-from polscale_core.text.words import UNSPACED
+from polscale_core.text.script import UNSPACED_LANGUAGES
 
 LANGUAGE_CHOICES = sorted(LANGUAGE_NAMES.values())
 BYTES_PER_UNSPACED_WORD = 5
@@ -36,7 +36,7 @@ def inventory(collection: Collection) -> pd.DataFrame:
 
 
 def _rough_length(text: Text) -> int:
-    if text.language in UNSPACED:
+    if text.language in UNSPACED_LANGUAGES:
         return text.size // BYTES_PER_UNSPACED_WORD
     return sum(p.utf8.count(b" ") + p.utf8.count(b"\n") - p.utf8.count(b"\n\n") + 1 for p in text.parts)
 

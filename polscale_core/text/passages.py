@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polscale_core.text.words import SPACE_MARK, UNSPACED, spaced
+from polscale_core.text.script import UNSPACED_LANGUAGES
+from polscale_core.text.sentences import BULLETS, SENTENCE_END
+from polscale_core.text.words import SPACE_MARK, spaced
 
 MIN_WORDS, MAX_WORDS = 6, 50
 _PARAGRAPH, _PART = "\ufdd0", "\ufdd1"  # Unicode reserves these for a program's own use.
-# A stop after a single letter is an initial or an abbreviation.
-_SENTENCE_END = r"""(?:[^.(]{2}[.!?;…।؟]+|^[.!?]+|[。！？；])[)"'”“»’」]*$"""
-_BULLETS = "•▪■●►➢"
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Passages:
 
     def quoted(self, rows: np.ndarray) -> pa.Array:
         lists = pa.ListArray.from_arrays(self.starts, self.strings.take(self.ids)).take(rows)
-        if self.language not in UNSPACED:
+        if self.language not in UNSPACED_LANGUAGES:
             return pc.binary_join(lists, " ")
         return pc.utf8_trim_whitespace(pc.replace_substring(pc.binary_join(lists, ""), SPACE_MARK, " "))
 
@@ -48,11 +47,11 @@ def split_passages(parts: list[str], language: str) -> Passages:
     after_mark = np.roll(is_mark, 1)[~is_mark]
     ids = ids[~is_mark]
 
-    opens = after_mark | np.roll(where(pc.match_substring_regex(strings, _SENTENCE_END)), 1)
+    opens = after_mark | np.roll(where(pc.match_substring_regex(strings, SENTENCE_END)), 1)
     # A small letter shows that the sentence goes on, unless the text has next to no capitals.
     if where(pc.utf8_is_upper(first))[opens].sum() > opens.sum() / 10:
         opens &= ~where(pc.utf8_is_lower(first))
-    opens |= where(pc.is_in(first, pa.array(list(_BULLETS))))
+    opens |= where(pc.is_in(first, pa.array(list(BULLETS))))
     starts = _sized(opens, np.diff(part, prepend=-1) > 0)
     return Passages(strings, ids, np.r_[starts, len(ids)].astype(np.int32), part[starts], language)
 

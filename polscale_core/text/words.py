@@ -8,17 +8,17 @@ from functools import cache
 from typing import Any
 
 from polscale_core.models.encoder import piece_splitter
+from polscale_core.text.script import UNSPACED_LANGUAGES
 
-UNSPACED = frozenset({"zh", "ja", "th", "lo", "km", "my"})
 SPACE_MARK = "▁"  # Stands for a real space in a language that does not put spaces between its words.
 _EDGES = string.punctuation + string.digits + "«»„“”‘’‚‹›–—…•·¡¿。，、；：！？（）「」『』《》" + SPACE_MARK
 # The French rules take two seconds to compile, and the Italian ones split elisions in the same way.
-_BORROWED_RULES = dict.fromkeys(UNSPACED, "xx") | {"fr": "it"}
+_BORROWED_RULES = dict.fromkeys(UNSPACED_LANGUAGES, "xx") | {"fr": "it"}
 
 
 def spaced(text: str, language: str) -> str:
     """`text` with white space between its words."""
-    if language not in UNSPACED:
+    if language not in UNSPACED_LANGUAGES:
         return text
     paragraphs = (" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
     if language == "zh":
