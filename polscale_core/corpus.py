@@ -144,8 +144,10 @@ class Corpus:
         digest = hashlib.sha256()
         for text in self.texts:
             digest.update(repr((text.id, text.label, text.digest, sorted(text.metadata.items()))).encode())
+            shared = {id(part.facts): part.facts for part in text.parts}
+            facts = {key: str(sorted(mapping.items())) for key, mapping in shared.items()}
             for part in text.parts:
-                digest.update(f"{part.id}\n{part.source}\n{sorted(part.facts.items())}".encode())
+                digest.update(f"{part.id}\n{part.origin.name}\n{facts[id(part.facts)]}".encode())
         return digest.hexdigest()
 
     def __eq__(self, other: object) -> bool:

@@ -27,3 +27,21 @@ MB = 1_000_000
 
 class LimitError(PolScaleError):
     """The job as a whole is too large, so skipping one file would not help."""
+
+
+def check_size(size: int) -> None:
+    if size > MAX_DOCUMENT_MB * MB:
+        raise PolScaleError(
+            f"It holds {size // MB:,} MB, over the limit of {MAX_DOCUMENT_MB} MB for its kind. "
+            "Split it, or save a table as CSV."
+        )
+
+
+def check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise PolScaleError(f"It has over {MAX_COLUMNS:,} columns. Keep only those that you need.")
+
+
+def check_rows(name: str, count: int) -> None:
+    if count > MAX_ROWS:
+        raise LimitError(f"{name} has over {MAX_ROWS:,} rows. Split it, or filter it first.")

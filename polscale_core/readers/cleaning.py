@@ -16,6 +16,7 @@ _BLOCK_TAG = re.compile(r"</?(?:p|br|div|li|[uo]l|h[1-6]|blockquote)" + _ATTRIBU
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|img|su[bp])" + _ATTRIBUTES)
 _ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,5}|#x[\da-fA-F]{2,5});")
 _LONE_BREAK = re.compile(rb"\n(?:(?<!\n\n)(?!\n)|(?<= \n)| |\n\n)")
+_ASCII_LETTER, _LETTER = re.compile(rb"[A-Za-z]"), re.compile(r"[^\W\d_]")
 _PUNCTUATION = string.punctuation + "„“”‘’«»…–—"
 # After these, a hyphen stands for a word part: "Kinder- und Jugendhilfe".
 _CONJUNCTIONS = frozenset(["und", "oder", "bzw", "sowie", "and", "or", "of", "og", "och", "eller"])
@@ -32,6 +33,10 @@ def clean(text: str) -> bytes:
     if b"\n" in utf8 and _LONE_BREAK.search(utf8):
         return _reflowed(utf8.decode()).encode()
     return utf8
+
+
+def has_words(utf8: bytes) -> bool:
+    return bool(_ASCII_LETTER.search(utf8) or _LETTER.search(utf8.decode()))
 
 
 def _reflowed(text: str) -> str:

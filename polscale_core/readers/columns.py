@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from polscale_core.readers.contents import Cells
 from polscale_core.readers.options import ReadOptions
 from polscale_core.text.language import language_code
 from polscale_core.text.normal import name_key
@@ -44,24 +45,19 @@ def find_column(name: str, columns: Sequence[str]) -> str | None:
     return next((column for column in columns if column_key(column) == column_key(name)), None)
 
 
-def guess_roles(
-    columns: Sequence[str], rows: Sequence[Sequence[str]], options: ReadOptions
-) -> dict[str, str]:
+def guess_roles(columns: Sequence[str], rows: Sequence[Cells], options: ReadOptions) -> dict[str, str]:
     """The column for each role that has one, from the user's choices, the names and the first rows."""
-    cells = {
-        column: [row[index].strip() for row in rows if index < len(row) and row[index].strip()]
-        for index, column in enumerate(columns)
-    }
+    cells = {column: [cell for row in rows if (cell := row.get(column, "").strip())] for column in columns}
     roles: dict[str, str] = {}
     for role in CHOSEN_ROLES:
-        name = getattr(options, f"{role}_column")
+        name = options.column_for(role)
         if name is not None and (column := name and find_column(name, columns)) is not None:
             roles[role] = column
     for role, names in NAMES.items():
         if role in roles:
             continue
         free = [column for column in columns if column not in roles.values()]
-        named = [column for name in names for column in free if column_key(column) == name]
+        named = sorted((c for c in free if column_key(c) in names), key=lambda c: names.index(column_key(c)))
         if role == "text":
             named = _text_columns(named, free, cells)
         elif role in ("party", "speaker", "date"):

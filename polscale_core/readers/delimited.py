@@ -10,8 +10,9 @@ from typing import IO
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import KNOWN_NAMES, column_key
+from polscale_core.readers.contents import Table
 from polscale_core.readers.decoding import decoded
-from polscale_core.readers.tables import Row, Table, table_from_grid
+from polscale_core.readers.headers import GridRow, table_from_grid
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
@@ -34,10 +35,7 @@ def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ())
         separator, first = declared[1], first[1:]
     else:
         separator = _separator(first, KNOWN_NAMES | set(map(column_key, expected)))
-    broken: list[int] = []
-    table = table_from_grid(name, _rows(chain(first, lines), separator, broken), expected)
-    table.left_out["A quotation mark is not closed, or not doubled inside a cell. Correct it."] = broken
-    yield table
+    yield table_from_grid(name, _rows(chain(first, lines), separator), expected)
 
 
 def _separator(lines: list[str], names: Collection[str]) -> str:
@@ -53,7 +51,12 @@ def _separator(lines: list[str], names: Collection[str]) -> str:
         return _NO_SEPARATOR  # One column, whatever commas its cells have.
 
     def merit(separator: str) -> tuple[float, int]:
-        rows = [cells for _, cells in islice(_rows(iter(lines), separator, []), _SAMPLE_ROWS) if cells]
+        rows = list(
+            islice(
+                (row for _, row in _rows(iter(lines), separator) if row and isinstance(row, list)),
+                _SAMPLE_ROWS,
+            )
+        )
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         if not widths:
             return 0, 0
@@ -73,8 +76,8 @@ def _separator(lines: list[str], names: Collection[str]) -> str:
     return best if merit(best)[0] > 0.65 else _NO_SEPARATOR
 
 
-def _rows(lines: Iterator[str], separator: str, broken: list[int]) -> Iterator[Row]:
-    """Parse the lines. A stray quotation mark costs at most its own row, whose number goes in `broken`."""
+def _rows(lines: Iterator[str], separator: str) -> Iterator[GridRow]:
+    """Parse the lines. A stray quotation mark costs at most its own row."""
     taken: list[str] = []
     again: deque[str] = deque()
 
@@ -110,7 +113,7 @@ def _rows(lines: Iterator[str], separator: str, broken: list[int]) -> Iterator[R
             if len(cells) == width or not width:
                 yield number, cells
             else:
-                broken.append(number)
+                yield number, "A quotation mark is not closed, or not doubled inside a cell. Correct it."
 
 
 def _unquoted(cell: str) -> str:

@@ -3,22 +3,15 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
+from polscale_core.readers.archives import package
+from polscale_core.readers.contents import Document
 from polscale_core.readers.decoding import decode
-from polscale_core.readers.sources import check_packed, parsing
+from polscale_core.readers.failures import parsing
 from polscale_core.text.language import LANGUAGE_NAMES
-
-
-@dataclass(frozen=True)
-class Document:
-    text: str
-    language: str = ""
-    metadata: dict[str, str] = field(default_factory=dict)
-    warnings: tuple[str, ...] = ()
 
 
 def read_plain(data: bytes) -> Document:
@@ -54,23 +47,23 @@ def read_markdown(data: bytes) -> Document:
         if block.type == "fence":
             paragraphs.append(block.content)
         elif block.children:
-            pieces = (
-                token.content if token.type in ("text", "code_inline") else "\n" * _breaks_line(token)
-                for token in block.children
-            )
-            paragraphs.append("".join(pieces))
+            paragraphs.append("".join(map(_inline_text, block.children)))
     return Document("\n\n".join(paragraphs), plain.language)
 
 
-def _breaks_line(token: Any) -> bool:
-    return token.type.endswith("break") or bool(re.match(r"</?(br|p|div|li|td|h\d)\b", token.content))
+def _inline_text(token: Any) -> str:
+    if token.type in ("text", "code_inline"):
+        return token.content
+    return (
+        "\n" if token.type.endswith("break") or re.match(r"</?(br|p|div|li|td|h\d)\b", token.content) else ""
+    )
 
 
 def read_docx(data: bytes) -> Document:
     import docx
 
     with parsing("a Word document"):
-        check_packed(data)
+        package(data)
         return Document("\n\n".join(_word_paragraphs(docx.Document(io.BytesIO(data)).element.body)))
 
 

@@ -6,15 +6,18 @@ from typing import IO
 
 import pandas as pd
 
+from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import NAMES, column_key
+from polscale_core.readers.contents import Document, Table
 from polscale_core.readers.delimited import read_delimited
-from polscale_core.readers.documents import Document, read_docx, read_html, read_markdown, read_plain
+from polscale_core.readers.documents import read_docx, read_html, read_markdown, read_plain
+from polscale_core.readers.failures import explained, listed
 from polscale_core.readers.json_tables import read_json
+from polscale_core.readers.parlamint import Parliament, read_sitting
 from polscale_core.readers.pdf import read_pdf
-from polscale_core.readers.sources import File, Source, Upload, explained
+from polscale_core.readers.sources import File, Source, Upload
 from polscale_core.readers.spreadsheets import read_workbook
-from polscale_core.readers.tables import Table, listed
 from polscale_core.text.normal import tidy
 
 DOCUMENT_READERS: dict[str, Callable[[bytes], Document]] = {
@@ -40,7 +43,18 @@ _REMEDIES = {
 }
 
 
-def read_document(source: Source) -> Document:
+def read_file(
+    source: Source, stream: IO[bytes], parliament: Parliament
+) -> Iterator[Document | Table | Notice]:
+    if source.suffix == ".xml":
+        yield from read_sitting(source, parliament)
+    elif _is_table(source):
+        yield from _read_tables(source, stream)
+    else:
+        yield _read_document(source)
+
+
+def _read_document(source: Source) -> Document:
     if source.suffix not in DOCUMENT_READERS:
         remedies = (remedy for kinds, remedy in _REMEDIES.items() if source.suffix[1:] in kinds.split())
         remedy = next(remedies, "Save it as TXT, PDF, DOCX or CSV.")
@@ -55,12 +69,11 @@ def read_document(source: Source) -> Document:
     return DOCUMENT_READERS[source.suffix](data)
 
 
-def is_table(source: Source) -> bool:
+def _is_table(source: Source) -> bool:
     if source.suffix != ".txt":
         return source.suffix in TABLE_SUFFIXES
     # Excel saves tab-separated tables as .txt.
-    with source.open() as stream:
-        header = stream.readline(2000).replace(b"\0", b"").decode("ascii", "ignore").split("\t")
+    header = source.start(2000).partition(b"\n")[0].replace(b"\0", b"").decode("ascii", "ignore").split("\t")
     return (
         len(header) > 1
         and any(column_key(name) in NAMES["text"] for name in header)
@@ -68,11 +81,9 @@ def is_table(source: Source) -> bool:
     )
 
 
-def read_tables(source: Source, stream: IO[bytes], expected: Collection[str] = ()) -> Iterator[Table]:
+def _read_tables(source: Source, stream: IO[bytes], expected: Collection[str] = ()) -> Iterator[Table]:
     """Workbooks are known by their content, as exports often carry the wrong extension."""
-    start = stream.read(4)
-    stream.seek(0)
-    if not start:
+    if not (start := source.start(4)):
         raise PolScaleError(_EMPTY)
     if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0") or (
         source.suffix in _WORKBOOKS and source.suffix != ".xls"
@@ -96,7 +107,7 @@ def read_table(source: File, *, expected: Collection[str] = ()) -> pd.DataFrame:
             file = Source.of(source)
             if file.suffix in (".pdf", ".docx", ".doc"):
                 raise PolScaleError("It is not a table. Save it as CSV or XLSX.")
-            frames = [_whole(table) for table in read_tables(file, io.BytesIO(file.read()), expected)]
+            frames = [_whole(table) for table in _read_tables(file, io.BytesIO(file.read()), expected)]
             if not frames:
                 raise PolScaleError("The table is empty. Check that it was saved with its rows.")
     except PolScaleError as error:
@@ -106,10 +117,15 @@ def read_table(source: File, *, expected: Collection[str] = ()) -> pd.DataFrame:
 
 
 def _whole(table: Table) -> pd.DataFrame:
-    rows = [[tidy(cell) for cell in cells] for _, cells in table.rows]
-    for reason, numbers in table.left_out.items():
-        if numbers:
-            raise PolScaleError(f"{listed(table.unit, numbers)}: {reason}")
-    rows = [cells + [""] * (len(table.columns) - len(cells)) for cells in rows]
-    frame = pd.DataFrame(rows, columns=table.columns, dtype="str")
+    rows = list(table.rows)
+    if reason := next((cells for _, cells in rows if isinstance(cells, str)), ""):
+        numbers = [number for number, cells in rows if cells == reason]
+        raise PolScaleError(f"{listed(table.unit, numbers)}: {reason}")
+    frame = pd.DataFrame([cells for _, cells in rows] or {name: [] for name in table.columns}, dtype=object)
+    frame = (
+        frame.reindex(columns=list(dict.fromkeys([*table.columns, *frame])))
+        .fillna("")
+        .map(tidy)
+        .astype("str")
+    )
     return frame[[name for name in frame if not name.startswith("column ") or frame[name].any()]]

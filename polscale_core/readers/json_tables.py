@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import IO, Any
 
+from polscale_core import limits
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import KNOWN_NAMES, NAMES, column_key
+from polscale_core.readers.contents import Row, Table
 from polscale_core.readers.delimited import lines_of
-from polscale_core.readers.sources import check_size
-from polscale_core.readers.tables import Row, Table, check_width
 from polscale_core.text.normal import tidy
 
 # Numbers stay as they were written, and line breaks inside a string are let through.
@@ -19,7 +20,7 @@ _DEEPEST = 4
 def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
     """The content decides between JSON and JSON Lines, as each is often saved under the other's extension."""
     lines = ((number, line) for number, line in enumerate(lines_of(stream), 1) if line.strip())
-    first = [line for _, line in zip(range(3), lines, strict=False)]
+    first = list(islice(lines, 3))
     if not first:
         raise PolScaleError("It has no records. Check that it was saved with its content.")
     if (
@@ -27,12 +28,10 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
         and not first[0][1].lstrip().startswith("[")
         and any(_is_record_line(line) for _, line in first)
     ):
-        yield table_from_records(
-            name, ((n, _parsed(line)) for part in (first, lines) for n, line in part), "line"
-        )
+        yield Table.of(name, _rows((number, _parsed(line)) for number, line in chain(first, lines)), "line")
         return
-    check_size(size)
-    text = "".join(line for part in (first, lines) for _, line in part).strip()
+    limits.check_size(size)
+    text = "".join(line for _, line in chain(first, lines)).strip()
     values, end = [], 0
     try:
         while end < len(text):
@@ -45,7 +44,9 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
         raise PolScaleError(f"It is not valid JSON near “{near}”. Correct it, or export it again.") from error
     except RecursionError as error:
         raise PolScaleError("Its JSON is nested too deeply. Export a flat list of records.") from error
-    yield table_from_records(name, enumerate(_records(values[0]) if len(values) == 1 else values, 1), "item")
+    records = _records(values[0]) if len(values) == 1 else values
+    is_alone = len(records) == 1 and isinstance(records[0], dict | str)
+    yield Table.of(name, _rows(enumerate(records, 1)), "" if is_alone else "item")
 
 
 def _is_record_line(line: str) -> bool:
@@ -105,29 +106,19 @@ def _is_text(value: Any) -> bool:
     )
 
 
-def table_from_records(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
-    table = Table(name, [], iter(()), unit)
-    places: dict[str, int] = {}
-    by_key: dict[str, int] = {}
-
-    def rows() -> Iterator[Row]:
-        for number, record in records:
-            if not isinstance(record, dict | str):
-                table.leave_out(number, "Not a valid JSON record. Correct it, or export the file again.")
-                continue
-            cells = [""] * len(table.columns)
-            for field, value in _fields(record if isinstance(record, dict) else {"text": record}):
-                if field not in places:
-                    places[field] = by_key.setdefault(column_key(field), len(by_key))
-                    if places[field] == len(cells):
-                        table.columns.append(tidy(field) or f"column {len(cells) + 1}")
-                        check_width(len(table.columns))
-                        cells.append("")
-                cells[places[field]] = value
-            yield number, cells
-
-    table.rows = rows()
-    return table
+def _rows(records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+    names: dict[str, str] = {}  # Fields that differ only in case are one column.
+    for number, record in records:
+        if not isinstance(record, dict | str):
+            yield number, "Not a valid JSON record. Correct it, or export the file again."
+            continue
+        cells = {}
+        for field, value in _fields(record if isinstance(record, dict) else {"text": record}):
+            if (key := column_key(field)) not in names:
+                names[key] = tidy(field) or f"column {len(names) + 1}"
+                limits.check_width(len(names))
+            cells[names[key]] = value
+        yield number, cells
 
 
 def _fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:

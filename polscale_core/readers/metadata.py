@@ -1,28 +1,35 @@
 """Join a table of facts about files to those files, by name."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.columns import NAMES, column_key, guess_roles
+from polscale_core.readers.columns import NAMES, column_key
+from polscale_core.readers.contents import Table
+from polscale_core.readers.failures import listed
 from polscale_core.readers.formats import SUFFIXES
 from polscale_core.readers.options import ReadOptions
-from polscale_core.readers.records import FILE, LABEL, LANGUAGE, SAMPLE_ROWS, with_roles
-from polscale_core.readers.tables import listed
+from polscale_core.readers.records import FILE, LABEL, LANGUAGE, TablePreview, role_names, standardised
 from polscale_core.text.normal import folded
 
 
-def metadata_roles(table: pd.DataFrame, options: ReadOptions) -> dict[str, str]:
-    roles = guess_roles(list(table), table.head(SAMPLE_ROWS).to_numpy().tolist(), options)
-    return {role: column for role, column in roles.items() if role not in ("text", "label")}
+def metadata_preview(table: pd.DataFrame, name: str, options: ReadOptions) -> TablePreview:
+    preview = TablePreview.of(Table.of(name, enumerate(table.to_dict("records")), header=table), options)
+    return replace(
+        preview, roles={role: name for role, name in preview.roles.items() if role not in ("text", "label")}
+    )
 
 
 def joined(
-    records: pd.DataFrame, table: pd.DataFrame, name: str, options: ReadOptions, notices: list[Notice]
-) -> pd.DataFrame:
+    records: pd.DataFrame, table: pd.DataFrame, preview: TablePreview, options: ReadOptions
+) -> tuple[pd.DataFrame, list[Notice]]:
     """`records` with the columns of `table`. The column that names the most records is the key."""
+    name, roles = preview.name, preview.roles
+    facts = pd.DataFrame({new: table[old] for new, old in role_names(table, roles, options).items()})
+    facts, notices = standardised(facts, name, roles.get("date", ""), options)
     aliases = [_aliases(file, label) for file, label in zip(records[FILE], records[LABEL], strict=True)]
     known = set().union(*aliases)
     keys = {column: [_path(cell) for cell in table[column]] for column in table}
@@ -46,7 +53,6 @@ def joined(
     ]:
         notices.append(Notice(name, f'No text for the {listed("name", unused)} in the column "{key}".'))
 
-    facts = with_roles(table, metadata_roles(table, options), name, options, notices)
     facts = facts.reindex(rows).fillna("").set_axis(records.index)
     present = {column_key(column): column for column in records if column == column.strip()}
     for column in facts:
@@ -57,7 +63,7 @@ def joined(
             else facts[column]
         )
         records = records.assign(**{own: values})
-    return records
+    return records, notices
 
 
 def _path(name: str) -> str:

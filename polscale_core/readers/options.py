@@ -34,6 +34,9 @@ class ReadOptions:
         if self.language and not language_code(self.language):
             raise PolScaleError(f'"{self.language}" is not a known language. Use a code such as en or de.')
 
+    def column_for(self, role: str) -> str | None:
+        return getattr(self, f"{role}_column", None)
+
 
 def _strings(values: str | tuple[str, ...]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(map(str, values))

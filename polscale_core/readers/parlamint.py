@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.sources import Source, parsing, skipping
-from polscale_core.readers.tables import Table
+from polscale_core.readers.contents import Row, Table
+from polscale_core.readers.failures import attempted, only, parsing
+from polscale_core.readers.sources import Source
 
 _TEI, _XML = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}"
-_COLUMNS = ["id", "text", "speaker", "party", "date", "role"]
 _REMARKS = [f"{_TEI}{tag}" for tag in ("note", "kinesic", "vocal", "incident", "gap", "linkGrp")]
 _ROOT = re.compile(rb"<(?:\w+:)?(TEI|teiCorpus|listPerson|listOrg|taxonomy)\b")
 _PARTY_KINDS = ("parliamentaryGroup", "politicalParty")
@@ -19,95 +19,95 @@ _PARTY_ID = re.compile(r"(party|politicalParty|parliamentaryGroup|group)\.(.+)")
 
 
 @dataclass(frozen=True)
-class _Membership:
-    organisation: str
-    start: str
-    end: str
-
-
 class Parliament:
-    """The people and parties in all the XML files of a job, and the sittings among those files."""
+    """The elements that describe people and parties, by their ids."""
 
-    def __init__(self, sources: list[Source], notices: list[Notice]) -> None:
-        self.sittings: set[Source] = set()
-        self._names: dict[str, str] = {}
-        self._memberships: dict[str, list[_Membership]] = {}
-        self._parties: dict[str, tuple[str, str]] = {}
-        self._notices = notices
-        lists = []
-        for source in sources:
-            with skipping(source.name, notices):
-                with source.open() as stream:
-                    start = stream.read(4096).replace(b"\0", b"")
-                root = _ROOT.search(start)
-                if root and root[1] != b"TEI":
-                    self._learn(_parsed(source))
-                    lists.append(source)
-                elif root:
-                    self.sittings.add(source)
-                else:
-                    raise PolScaleError("It is not a ParlaMint file. Save its texts as a CSV table.")
-        for source in () if self.sittings else lists:
-            notices.append(
-                Notice(source.name, "It has no speeches. Add the ParlaMint sittings.", skipped=True)
-            )
+    entries: dict[str, Any] = field(default_factory=dict)
 
-    def speeches(self, source: Source) -> Table:
-        root = _parsed(source)
-        self._learn(root)
-        day = root.find(f".//{_TEI}setting/{_TEI}date")
-        date = "" if day is None else (day.get("when") or day.get("from") or "")[:10]
-        speeches = list(root.iter(f"{_TEI}u"))
-        if not speeches:
-            raise PolScaleError("It has no speeches. Check that it is a ParlaMint sitting.")
-        rows, chaired, unknown = [], [], set()
-        for number, speech in enumerate(speeches, 1):
-            role = speech.get("ana", "").partition(" ")[0].lstrip("#")
-            who = speech.get("who", "").lstrip("#")
-            if role == "chair":
-                chaired.append(number)
-                continue
-            if who and who not in self._names:
-                unknown.add(who)
-            text = "\n\n".join(_segments(speech))
-            name, party = self._names.get(who, who), self._party(who, date)
-            rows.append((number, [speech.get(f"{_XML}id", ""), text, name, party, date, role]))
-        if unknown:
-            message = f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."
-            self._notices.append(Notice(source.name, message))
-        if not rows:
-            raise PolScaleError("Only the chair speaks in it. Add other sittings.")
-        left_out = {"The chair's remarks are procedure, not a party's position.": chaired}
-        return Table(source.name, list(_COLUMNS), iter(rows), "speech", left_out)
 
-    def _learn(self, root: Any) -> None:
-        for person in root.iter(f"{_TEI}person"):
-            who = person.get(f"{_XML}id", "")
-            self._names[who] = _name(person) or who
-            self._memberships[who] = [
-                _Membership(
-                    link.get("ref", "").lstrip("#"), link.get("from", "")[:10], link.get("to", "9")[:10]
-                )
-                for link in person.iter(f"{_TEI}affiliation")
-                if link.get("role") in ("member", "representative")
-            ]
-        for party in root.iter(f"{_TEI}org"):
-            if party.get("role") in _PARTY_KINDS:
-                name = party.findtext(f"{_TEI}orgName[@full='abb']") or party.findtext(f"{_TEI}orgName")
-                key = party.get(f"{_XML}id", "")
-                self._parties[key] = party.get("role"), name or key
+def with_lists(sources: list[Source]) -> tuple[Parliament, list[Source], list[Notice]]:
+    """What the lists of people and parties say, the files that are not such lists, and notices."""
+    entries: dict[str, Any] = {}
+    others, lists, notices = [], [], []
+    for source in sources:
+        found = list(attempted(source.name, _list_in(source)))
+        notices += only(Notice, found)
+        for each in only(dict, found):
+            entries |= each
+            lists.append(source)
+        if not found:
+            others.append(source)
+    if not any(source.suffix == ".xml" for source in others):
+        notices += [
+            Notice(each.name, "It has no speeches. Add the ParlaMint sittings.", True) for each in lists
+        ]
+    return Parliament(entries), others, notices
 
-    def _party(self, who: str, date: str) -> str:
-        """The speaker's party on that day: a parliamentary group before a party, then the latest joined."""
-        found = []
-        for link in self._memberships.get(who, []):
-            if date and not (link.start <= date and date[: len(link.end)] <= link.end):
-                continue
-            if party := self._parties.get(link.organisation):
-                found.append((party[0] == "parliamentaryGroup", link.start, party[1]))
-            elif match := _PARTY_ID.fullmatch(link.organisation):
-                found.append((match[1].lower().endswith("group"), link.start, match[2]))
-        return max(found)[2] if found else ""
+
+def _list_in(source: Source) -> Iterator[dict[str, Any]]:
+    if (
+        source.suffix == ".xml"
+        and (root := _ROOT.search(source.start().replace(b"\0", b"")))
+        and root[1] != b"TEI"
+    ):
+        yield _entries(_parsed(source))
+
+
+def _entries(root: Any) -> dict[str, Any]:
+    return {entry.get(f"{_XML}id", ""): entry for entry in root.iter(f"{_TEI}person", f"{_TEI}org")}
+
+
+def read_sitting(source: Source, parliament: Parliament) -> Iterator[Table | Notice]:
+    if not _ROOT.search(source.start().replace(b"\0", b"")):
+        raise PolScaleError("It is not a ParlaMint file. Save its texts as a CSV table.")
+    root = _parsed(source)
+    entries = parliament.entries | _entries(root)
+    day = root.find(f".//{_TEI}setting/{_TEI}date")
+    date = "" if day is None else (day.get("when") or day.get("from") or "")[:10]
+    rows: list[Row] = []
+    unknown = set()
+    for number, speech in enumerate(root.iter(f"{_TEI}u"), 1):
+        role = speech.get("ana", "").partition(" ")[0].lstrip("#")
+        who = speech.get("who", "").lstrip("#")
+        if role == "chair":
+            rows.append((number, "The chair's remarks are procedure, not a party's position."))
+            continue
+        cells = {
+            "id": speech.get(f"{_XML}id", ""),
+            "text": "\n\n".join(_segments(speech)),
+            "speaker": who,
+            "party": "",
+        }
+        if who in entries:
+            cells |= {"speaker": _name(entries[who]) or who, "party": _party(entries[who], date, entries)}
+        elif who:
+            unknown.add(who)
+        rows.append((number, cells | {"date": date, "role": role}))
+    table = Table.of(source.name, rows, "speech")
+    if not table.sample:
+        raise PolScaleError("It has no speeches, or only the chair's. Add other ParlaMint sittings.")
+    if unknown:
+        yield Notice(
+            source.name, f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."
+        )
+    yield table
+
+
+def _party(person: Any, date: str, entries: dict[str, Any]) -> str:
+    """The speaker's party on that day: a parliamentary group before a party, then the latest joined."""
+    found = []
+    for link in person.iter(f"{_TEI}affiliation"):
+        key, start, end = link.get("ref", "").lstrip("#"), link.get("from", "")[:10], link.get("to", "9")[:10]
+        if link.get("role") not in ("member", "representative") or (
+            date and (date < start or date[: len(end)] > end)
+        ):
+            continue
+        if key in entries and (party := entries[key]).get("role") in _PARTY_KINDS:
+            name = party.findtext(f"{_TEI}orgName[@full='abb']") or party.findtext(f"{_TEI}orgName")
+            found.append((party.get("role") == "parliamentaryGroup", start, name or key))
+        elif match := _PARTY_ID.fullmatch(key):
+            found.append((match[1].lower().endswith("group"), start, match[2]))
+    return max(found)[2] if found else ""
 
 
 def _name(person: Any) -> str:
@@ -140,6 +140,7 @@ def _segments(speech: Any) -> Iterator[str]:
             token for token in segment.iter(f"{_TEI}w", f"{_TEI}pc") if token.getparent().tag != f"{_TEI}w"
         ]
         pieces = [
-            "".join(token.itertext()).strip() + " " * (token.get("join") != "right") for token in tokens
+            "".join(token.itertext()).strip() + ("" if token.get("join") == "right" else " ")
+            for token in tokens
         ]
         yield " ".join("".join(pieces or segment.itertext()).split())

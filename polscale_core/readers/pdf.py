@@ -12,12 +12,11 @@ from typing import Any
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
-from polscale_core.readers.documents import Document
+from polscale_core.readers.contents import Document
+from polscale_core.readers.failures import listed, parsing
 from polscale_core.readers.pdf_fonts import LOST, repaired, unmapped
 from polscale_core.readers.pdf_layout import Line, Page, running_text
 from polscale_core.readers.quality import UNREADABLE
-from polscale_core.readers.sources import parsing
-from polscale_core.readers.tables import listed
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")

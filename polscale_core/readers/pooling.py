@@ -11,8 +11,8 @@ from polscale_core.corpus import FACTS, Notice, Part, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
 from polscale_core.readers.columns import column_key, find_column
+from polscale_core.readers.failures import listed, only
 from polscale_core.readers.records import CONTENT, FILE, LABEL, LANGUAGE, NUMBER, ORIGIN, UNIT, user_columns
-from polscale_core.readers.tables import listed
 from polscale_core.readers.values import unified
 from polscale_core.text.language import detect_languages
 from polscale_core.text.normal import folded, tidy
@@ -32,8 +32,9 @@ def column_named(name: str, records: pd.DataFrame) -> str:
 
 
 def filtered(
-    records: pd.DataFrame, filters: Sequence[tuple[str, Sequence[str]]], notices: list[Notice]
-) -> pd.DataFrame:
+    records: pd.DataFrame, filters: Sequence[tuple[str, Sequence[str]]]
+) -> tuple[pd.DataFrame, list[Notice]]:
+    notices = []
     for name, allowed in filters:
         column = records[column_named(name, records)]
         wanted = set(map(folded, allowed))
@@ -53,7 +54,7 @@ def filtered(
         if not kept.all():
             notices.append(Notice(subject, f"Kept {kept.sum():,} of {len(kept):,} rows and files."))
         records = _where(records, kept)
-    return records
+    return records, notices
 
 
 def _where(records: pd.DataFrame, kept: pd.Series) -> pd.DataFrame:
@@ -86,25 +87,29 @@ def _distinct(rows: pd.DataFrame, name: str) -> int:
 
 
 def pooled_texts(
-    records: pd.DataFrame, group_by: tuple[str, ...] | None, notices: list[Notice], *, articles: bool
-) -> list[Text]:
+    records: pd.DataFrame, group_by: tuple[str, ...] | None, articles: bool
+) -> tuple[list[Text], list[Notice]]:
     """Texts with unique labels, in the order of their labels."""
-    texts: list[Text] = []
+    found: list[Text | Notice] = []
     if group_by:
         columns = list(dict.fromkeys(column_named(name, records) for name in group_by))
-        texts, records = _pool(records, columns, notices)
-        for file in records[FILE].unique():
-            notices.append(Notice(file, f"Not pooled, as it has no {' and '.join(group_by)}."))
+        cells = records[columns]
+        is_alone = cells.isna().any(axis=1) | ((cells == "").any(axis=1) & (records[UNIT] == ""))
+        found, records = list(_pool(_where(records, ~is_alone), columns)), records[is_alone]
+        found += [
+            Notice(file, f"Not pooled, as it has no {' and '.join(group_by)}.")
+            for file in records[FILE].unique()
+        ]
     elif group_by is None and not articles:
         # A table without parties may still have speakers.
         while columns := list(default_grouping(records)):
-            is_pooled = (records[UNIT] != "") & records[columns[0]].notna()
+            is_pooled = (records[UNIT] != "") & records[columns].notna().all(axis=1)
             rows = _where(records, is_pooled)
-            pooled, _ = _pool(rows, columns, notices)
-            if any(len(text.parts) > 1 for text in pooled):
-                notices.append(_pooling_notice(rows, pooled, columns[0]))
-            texts, records = texts + pooled, records[~is_pooled]
-    return _labelled_apart(texts + list(_single_texts(records, articles)))
+            pooled = list(_pool(rows, columns))
+            if any(len(text.parts) > 1 for text in only(Text, pooled)):
+                pooled.append(_pooling_notice(rows, only(Text, pooled), columns[0]))
+            found, records = found + pooled, records[~is_pooled]
+    return _labelled_apart([*only(Text, found), *_single_texts(records, articles)]), only(Notice, found)
 
 
 def _pooling_notice(rows: pd.DataFrame, texts: list[Text], column: str) -> Notice:
@@ -113,54 +118,40 @@ def _pooling_notice(rows: pd.DataFrame, texts: list[Text], column: str) -> Notic
     for other in ("year", "country"):
         if other in rows and (rows[other].replace("", None).groupby(rows[column]).nunique() > 1).any():
             message += f" Some span more than one {other}: pool by {column} and {other} to keep those apart."
-    files = rows[FILE].unique()
-    return Notice(files[0] if len(files) == 1 else f"{len(files):,} files", message)
+    return Notice(_files(rows[FILE]), message)
 
 
-def _pool(
-    records: pd.DataFrame, columns: list[str], notices: list[Notice]
-) -> tuple[list[Text], pd.DataFrame]:
-    """The pooled texts, and the files that have nothing to be pooled by."""
+def _files(column: pd.Series) -> str:
+    files = column.unique()
+    return files[0] if len(files) == 1 else f"{len(files):,} files"
+
+
+def _pool(records: pd.DataFrame, columns: list[str]) -> Iterator[Text | Notice]:
     records = records.assign(**{name: unified(records[name]) for name in columns})
-    blank = (records[columns].fillna("") == "").any(axis=1)
-    alone = blank & ((records[UNIT] == "") | records[columns].isna().any(axis=1))
-    for (file, unit), rows in records[blank & ~alone].groupby([FILE, UNIT]):
+    for (file, unit), rows in records[(records[columns] == "").any(axis=1)].groupby([FILE, UNIT]):
         message = f"No {' or no '.join(columns)} to pool by. Fill in the cells, or pool by another column."
-        notices.append(Notice(f"{file}, {listed(unit, rows[NUMBER])}", message, skipped=True))
-
-    own = records[[CONTENT, ORIGIN, NUMBER, LANGUAGE]].assign(facts=_facts(records))
-    facts = {name: _codes(records[name]) for name in user_columns(records)}
+        yield Notice(f"{file}, {listed(unit, rows[NUMBER])}", message, skipped=True)
+    contents = records[[CONTENT, ORIGIN, NUMBER, LANGUAGE]].assign(facts=_facts(records))
+    codes = {name: records[name].factorize()[0].astype(np.int32) for name in user_columns(records)}
     step = Step("Detecting languages", len(records))
-    texts = []
     for key, rows in records.groupby(columns).indices.items():
-        if blank.iat[rows[0]]:
-            continue
-        values = key if isinstance(key, tuple) else (key,)
-        words = [PurePosixPath(v).stem if c == FILE else v for c, v in zip(columns, values, strict=True)]
-        parts = _parts(own.take(rows), one_author=True)
-        shared = {
-            name: records[name].iat[rows[0]] for name, codes in facts.items() if np.ptp(codes[rows]) == 0
-        }
-        files = records[FILE].take(rows).unique()
-        source = files[0] if len(files) == 1 else f"{len(files):,} files"
-        metadata = {name: value for name, value in shared.items() if isinstance(value, str) and value}
-        pool = sorted(zip(map(column_key, columns), map(folded, values), strict=True))
-        texts.append(Text(" ".join(words), parts, source, metadata, f"pool-{short_id(*pool)}"))
+        values = dict(zip(columns, key if isinstance(key, tuple) else (key,), strict=True))
+        if all(values.values()):
+            label = " ".join(
+                PurePosixPath(value).stem if name == FILE else value for name, value in values.items()
+            )
+            shared = {name: records[name].iat[rows[0]] for name in codes if np.ptp(codes[name][rows]) == 0}
+            metadata = {name: value for name, value in shared.items() if isinstance(value, str) and value}
+            pool = short_id(*sorted((column_key(name), folded(value)) for name, value in values.items()))
+            parts = _parts(contents.take(rows), one_author=True)
+            yield Text(label, parts, _files(records[FILE].take(rows)), metadata, f"pool-{pool}")
         step.advance(len(rows))
-    return texts, records[alone]
-
-
-def _codes(column: pd.Series) -> np.ndarray:
-    return column.factorize()[0].astype(np.int32)
 
 
 def _facts(records: pd.DataFrame) -> np.ndarray:
     """Each record's facts. Equal mappings and equal values are one object, as a table has millions."""
-    columns = {
-        name: records[column].fillna("").factorize()
-        for name in FACTS
-        if (column := find_column(name, user_columns(records)))
-    }
+    found = {name: find_column(name, user_columns(records)) for name in FACTS}
+    columns = {name: records[column].fillna("").factorize() for name, column in found.items() if column}
     if not columns:
         return np.full(len(records), {})
     codes = pd.DataFrame({name: column[0] for name, column in columns.items()})

@@ -9,15 +9,9 @@ from polscale_core.text.script import UNSPACED
 
 SHORT_WORDS, SHORT_ARTICLE_WORDS = 100, 20
 UNREADABLE = "Part of the text is unreadable"
-_ASCII_WORD = re.compile(rb"[A-Za-z]")
-_LETTER = re.compile(r"[^\W\d_]")
 _DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
 _FORMULA = 300  # Bytes. Shorter speeches repeat by custom.
 _WINDOW, _WINDOWS = 1000, 16
-
-
-def has_words(utf8: bytes) -> bool:
-    return bool(_ASCII_WORD.search(utf8) or _LETTER.search(utf8.decode()))
 
 
 def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles: bool) -> Iterator[Notice]:
@@ -35,7 +29,7 @@ def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles:
             yield Notice(text.label, message)
         if text.size < fewest * 20 and (words := _word_count(sample)) < fewest:
             advice = "Check that it is complete." if articles else "Its position will be uncertain."
-            yield Notice(text.label, f"Very short: {words} word{'s' * (words != 1)}. {advice}")
+            yield Notice(text.label, f"Very short: {words} {'word' if words == 1 else 'words'}. {advice}")
         if text.label not in unreadable and (flaw := _flaw(sample)):
             yield Notice(text.label, f"{UNREADABLE}: {flaw}. Check it against the original.")
 

@@ -331,7 +331,7 @@ def test_a_json_file_for_each_article():
         ("a", "a.json", "Row\n\nBlair spoke."),
         ("c", "c.json", "No."),
     ]
-    assert skipped(corpus) == ['Skipped file b.json: No words in the column "maintext".']
+    assert skipped(corpus) == ["Skipped b.json: It has no words. Check that it is the right file."]
 
 
 def test_a_table_added_twice_is_flagged():

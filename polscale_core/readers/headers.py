@@ -1,88 +1,51 @@
-"""A table as a stream of rows, and the search for its header."""
+"""Find a table's header among title rows, remarks and empty rows."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice, tee
 
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import KNOWN_NAMES, column_key
+from polscale_core.readers.contents import Row, Table
 from polscale_core.text.normal import tidy
 
-Row = tuple[int, list[str]]
-"""A row's number as the user's own program shows it, and its cells."""
-
+GridRow = tuple[int, list[str] | str]
 _HEADER_WITHIN = 40
 _LONGEST_NAME = 80
 _BLANK = " \t\n\xa0\ufeff\x1a`"
 
 
-@dataclass
-class Table:
-    """`rows` can be read once. While it is, `columns` and `left_out` may grow; a row may be short."""
-
-    name: str
-    columns: list[str]
-    rows: Iterator[Row]
-    unit: str = "row"
-    left_out: dict[str, list[int]] = field(default_factory=dict)
-    """For each reason, the numbers of the rows that could not be used."""
-    row_names: list[str] | None = None
-    """What to call the rows in messages, if not by their numbers."""
-
-    def peek(self, count: int) -> list[list[str]]:
-        first = list(islice(self.rows, count))
-        self.rows = chain(first, self.rows)
-        return [cells + [""] * (len(self.columns) - len(cells)) for _, cells in first]
-
-    def leave_out(self, number: int, reason: str) -> None:
-        self.left_out.setdefault(reason, []).append(number)
-
-
-def listed(unit: str, numbers: Iterable[object]) -> str:
-    """For example "rows 3, 8, 9, 12, 20 and 14 more"."""
-    names = list(map(str, numbers))
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    plural = "" if len(names) == 1 else "es" if unit.endswith("ch") else "s"
-    return f"{unit}{plural} {', '.join(names[:5])}{more}".strip()
-
-
-def table_from_grid(name: str, grid: Iterable[Row], expected: Collection[str] = ()) -> Table:
-    """Find the header among title rows and empty rows.
-
-    If names are `expected` and no row has one of them, the table has no header.
-    """
-    rows = (row for row in grid if any(cell and cell.strip(_BLANK) for cell in row[1]))
-    first = list(islice(rows, _HEADER_WITHIN))
+def table_from_grid(name: str, grid: Iterable[GridRow], expected: Collection[str] = ()) -> Table:
+    """If names are `expected` and no row has one of them, the table has no header."""
+    ahead, rest = tee(row for row in grid if any(cell and cell.strip(_BLANK) for cell in row[1]))
+    first = list(
+        islice(((number, cells) for number, cells in ahead if isinstance(cells, list)), _HEADER_WITHIN)
+    )
     if not first:
         raise PolScaleError("The table is empty. Check that it was saved with its rows.")
     width = max(len(cells) for _, cells in first)
-    check_width(width)
+    limits.check_width(width)
     place, is_header = _header_place([cells for _, cells in first], set(map(column_key, expected)))
     header = first[place][1] if is_header else [""] * width
     body = first[place + is_header :]
     if body and all(len(cells) == len(header) + 1 and cells[0].isdigit() and cells[-1] for _, cells in body):
         header = ["", *header]  # R writes no name above its row numbers.
-    table = Table(name, distinct_names(header), rows)
+    names, start = distinct_names(header), first[place][0] + is_header
 
-    def checked() -> Iterator[Row]:
-        for number, cells in chain(body, rows):
-            if len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
-                table.leave_out(
-                    number, "More cells than the header. Put quotes around cells with separators."
-                )
-            elif cells != header:  # Tables that were pasted together repeat it.
-                yield number, cells[: len(header)]
+    def rows() -> Iterator[Row]:
+        for number, cells in rest:
+            if isinstance(cells, str):
+                yield number, cells
+            elif number < start or cells == header:  # Tables that were pasted together repeat it.
+                continue
+            elif len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
+                yield number, "More cells than the header. Put quotes around cells with separators."
+            else:
+                yield number, dict(zip(names, cells, strict=False))
 
-    table.rows = checked()
-    return table
-
-
-def check_width(width: int) -> None:
-    if width > limits.MAX_COLUMNS:
-        raise PolScaleError(f"It has over {limits.MAX_COLUMNS:,} columns. Keep only those that you need.")
+    return Table.of(name, rows(), header=names)
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:

@@ -1,0 +1,35 @@
+"""What the reader of a format returns: documents and tables."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice, tee
+
+SAMPLE_ROWS = 200
+Cells = dict[str, str]
+Row = tuple[int, Cells | str]
+"""A row's number as the user's own program shows it, and its cells or the reason why it cannot be used."""
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    language: str = ""
+    metadata: Cells = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` can be read once. A row may lack some columns, and one after the `sample` may bring new ones."""
+
+    name: str
+    unit: str
+    columns: list[str]
+    sample: list[Cells]
+    rows: Iterator[Row]
+
+    @classmethod
+    def of(cls, name: str, rows: Iterable[Row], unit: str = "row", header: Iterable[str] = ()) -> "Table":
+        ahead, rows = tee(rows)
+        sample = list(islice((dict(cells) for _, cells in ahead if isinstance(cells, dict)), SAMPLE_ROWS))
+        return cls(name, unit, list(dict.fromkeys(chain(header, *sample))), sample, rows)

@@ -1,0 +1,117 @@
+"""Dates as people and programs write them."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from polscale_core.readers.failures import listed
+from polscale_core.readers.values import MISSING, mapped
+from polscale_core.text.normal import tidy
+
+_TIME = re.compile(
+    r"(?:T|,? +(?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|GMT)?(?:[-+]\d\d:?\d\d)?",
+    re.I,
+)
+_YEAR_FIRST = re.compile(
+    r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?|(\d{4})(\d\d)(\d\d)(?:T?\d{6}Z?)?"
+)
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_YEAR_ONLY = re.compile(r"(?:\d\d?[-/.])?((?:1[6-9]|20)\d\d)(?:[-/]?[01]\d|[.,]0+)?")
+
+
+def with_dates(frame: pd.DataFrame, column: str, day_first: bool | None) -> tuple[pd.DataFrame, list[str]]:
+    """`frame` with any "date" as yyyy-mm-dd and a "year" beside it, and messages about the user's `column`."""
+    added, messages = {}, []
+    if "date" in frame:
+        dates, ambiguous = _parsed(frame["date"].dropna().unique(), day_first)
+        added["date"] = mapped(
+            frame["date"], {value: day if len(day) > 4 else "" for value, day in dates.items()}
+        )
+        added["year"] = mapped(frame["date"], {value: day[:4] for value, day in dates.items()})
+        if ambiguous:
+            messages.append(
+                f'In "{column}", {ambiguous[0]} could have the day or the month first, so only the year of '
+                "such dates is used. Say which comes first, or write them as yyyy-mm-dd."
+            )
+        if unread := [
+            f'"{value[:40]}"' for value in dates if not dates[value] and value.lower() not in MISSING
+        ]:
+            messages.append(
+                f'In "{column}", no date was found in the {listed("value", unread)}. Write yyyy-mm-dd.'
+            )
+    if "year" in frame:
+        years = mapped(frame["year"], {value: _year(value) for value in frame["year"].dropna().unique()})
+        added["year"] = years.where(years.fillna("") != "", added.get("year", years))
+    return frame.assign(**added), messages
+
+
+def _year(value: str) -> str:
+    """A session such as 2019/20 stays as it is."""
+    return "" if value.lower() in MISSING else re.sub(r"[.,]0+$|-\d\d-\d\d.*", "", tidy(value))
+
+
+def _parsed(values: Iterable[str], day_first: bool | None) -> tuple[dict[str, str], list[str]]:
+    """Each value as yyyy-mm-dd, as yyyy or as "", and the values whose day and month could be swapped.
+
+    Those get only their year, unless `day_first` or another value shows the order.
+    """
+    days = {value: _TIME.sub("", tidy(value)).lstrip("'") for value in values}
+    numeric = {day: match for day in set(days.values()) if (match := _YEAR_LAST.fullmatch(day))}
+    if day_first is None:
+        shown = {int(m[1]) > 12 for m in numeric.values() if (int(m[1]) > 12) != (int(m[3]) > 12)}
+        day_first = shown.pop() if len(shown) == 1 else None
+
+    dates, ambiguous = {}, []
+    for day in sorted(set(days.values())):
+        if not (match := numeric.get(day)):
+            dates[day] = _date(day)
+            continue
+        first, second, year = int(match[1]), int(match[3]), int(match[4])
+        year += 0 if year > 99 else 2000 if year < 50 else 1900
+        readings = [_iso(year, second, first), _iso(year, first, second)]
+        if len(possible := set(readings) - {""}) < 2:
+            dates[day] = "".join(possible)
+        elif day_first is None and match[2] != ".":  # No country writes the month first with points.
+            dates[day] = str(year)
+            ambiguous.append(day)
+        else:
+            dates[day] = readings[day_first is False]
+    return {value: dates[day] for value, day in days.items()}, ambiguous
+
+
+def _date(value: str) -> str:
+    if match := _YEAR_FIRST.fullmatch(value):
+        return _iso(*(int(number) for number in match.groups() if number))
+    if match := _YEAR_ONLY.fullmatch(value):
+        return match[1]
+    if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", value):  # A spreadsheet's count of days.
+        return str(date(1899, 12, 30) + timedelta(days=int(value[:5])))
+    if re.fullmatch(r"1\d{9}(?:\d{3})?", value):  # Unix time, in seconds or milliseconds.
+        return str(date(1970, 1, 1) + timedelta(seconds=int(value[:10])))
+    if len(value) < 50 and re.search(r"\d\d", value) and re.search(r"[^\W\d]{3}", value):
+        with suppress(ValueError, OverflowError):
+            if parsed := _month_name_parser().get_date_data(value).date_obj:
+                return str(parsed.date())
+        if year := re.search(r"\b(?:1[6-9]|20)\d\d\b", value):
+            return year[0]
+    return ""
+
+
+def _iso(year: int, month: int, day: int) -> str:
+    try:
+        return str(date(year, month, day))
+    except ValueError:
+        return ""
+
+
+@cache
+def _month_name_parser() -> Any:
+    from dateparser.date import DateDataParser
+
+    languages = "en de fr es it pt nl da sv nb fi pl cs sk hu ro el ru uk tr ca"
+    return DateDataParser(languages.split(), settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
