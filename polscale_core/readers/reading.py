@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from polscale_core.corpus import Corpus, Notice, Origin, Text, short_id
 from polscale_core.errors import PolScaleError
@@ -147,6 +148,7 @@ def read_records(
     kept = recording.earlier_records(earlier, read_again)
     records, error = recording.combined([*frames, kept]), ""
     del found, frames  # A large table has no room for a second copy.
+    pa.default_memory_pool().release_unused()
     try:
         facts = None if metadata is None else read_table(metadata)
         if facts is not None and len(records):
