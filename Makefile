@@ -11,6 +11,7 @@ test: .venv/dev-installed browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest
 
 .venv/installed: requirements.txt pyproject.toml

@@ -20,11 +20,13 @@ POLSCALE = (sys.executable, "-m", "polscale_core")
 
 
 @contextmanager
-def dashboard(data: Path, command: Sequence[str] = POLSCALE, **environment: str) -> Iterator[tuple[str, int]]:
+def dashboard(
+    data: Path, command: Sequence[str] = POLSCALE, port: int = 0, **environment: str
+) -> Iterator[tuple[str, int]]:
     """The address and process number of a fresh server that keeps its work in `data`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     settings = {
         "STREAMLIT_SERVER_PORT": str(port),
         "STREAMLIT_SERVER_HEADLESS": "true",

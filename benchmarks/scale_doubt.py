@@ -7,7 +7,8 @@ import numpy as np
 from benchmarks.scale_accuracy import MANIFESTOS, load, show
 from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus, Text
-from polscale_core.settings.scale import ScaleSettings
+from polscale_core.models.encoder import pieces_of
+from polscale_core.settings.scale import Named, ScaleSettings
 from polscale_core.text.passages import split_passages
 
 SETTINGS = (
@@ -32,7 +33,7 @@ def report(data: Path) -> None:
 
 
 def _halved(text: Text, split: str) -> list[Text]:
-    passages = split_passages([text.content], text.language)
+    passages = split_passages([text.content], text.language, pieces_of)
     order = np.arange(len(passages.parts))
     if split == "random passages":
         order = np.random.default_rng(0).permutation(order)
@@ -43,7 +44,7 @@ def _halved(text: Text, split: str) -> list[Text]:
 def _compared(halves: list[Corpus], settings: ScaleSettings) -> dict[str, object]:
     first, second = (scale_texts(half, settings).table.set_index("label").sort_index() for half in halves)
     gap = first["position"] - second["position"]
-    if settings.poles is None:
+    if not isinstance(settings.axis, Named):
         axes = first["language"] if settings.method == "wordfish" else np.zeros(len(first))
         for _, part in first.groupby(axes):
             other = second["position"][part.index]

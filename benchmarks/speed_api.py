@@ -28,14 +28,14 @@ def timed(label: str) -> Iterator[None]:
 
 
 def aggregation(data: Path) -> None:
-    from polscale_core.analysis.scale import run
-    from polscale_core.text import index, words
+    from polscale_core import memory
+    from polscale_core.text import words
 
     settings = polscale.ScaleSettings(dimension="auto", intervals=False)
     polscale.scale_texts(polscale.read(data / EP5), settings)
     # Only the encoded pieces and the loaded models may be reused. spaCy's tokenizer remembers strings too.
-    for memory in (run._scale, index.index_corpus, words._tokenizer):
-        memory.cache_clear()
+    memory.forget()
+    words._tokenizer.cache_clear()
     words._tokenizer("en")
     with timed("aggregation of ep5, from files"):
         polscale.scale_texts(polscale.read(data / EP5), settings)
@@ -68,9 +68,10 @@ def long_alignment(data: Path) -> None:
 
 def wordfish(data: Path) -> None:
     from polscale_core.methods.wordfish import wordfish
+    from polscale_core.models.encoder import pieces_of
     from polscale_core.text.index import index_corpus
 
-    counts = index_corpus(polscale.read(data / SENATE)).counts
+    counts = index_corpus(polscale.read(data / SENATE), pieces_of).counts
     counts = counts[:, np.flatnonzero((counts > 0).sum(axis=0) >= 2)]
     with timed(f"Wordfish fit of senate, {counts.shape[0]} × {counts.shape[1]:,}"):
         wordfish(counts)

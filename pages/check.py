@@ -5,18 +5,19 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import exhibits, feedback, session, sources
+from pages.widgets import exhibits, feedback, session, sources, studies
+from pages.widgets.editor import editor
 from pages.widgets.router import route
-from polscale_core.analysis.scale.run import scale_texts
-from polscale_core.analysis.validation.evaluation import RIVALS, compare_with_rivals, evaluate
+from polscale_core.analysis.validation.evaluation import RIVALS
+from polscale_core.analysis.validation.known import Known
 from polscale_core.corpus import Corpus
+from polscale_core.jobs import reporting
+from polscale_core.jobs.results import known_positions
 from polscale_core.readers import Upload
 from polscale_core.report import validation_exhibits
-from polscale_core.study.examples import example_file
-from polscale_core.study.known import Known, known_for
-from polscale_core.study.model import Check
+from polscale_core.study.model import example_file
 
-CHECK = "settings.check"
+CHECK = "parties.check"
 NO_ROW = "(no match)"
 
 
@@ -24,92 +25,71 @@ def show() -> None:
     st.header("Check the scale against known positions", anchor=False)
     if sources.needs_texts(sources.PARTIES):
         return
-    corpus, study = sources.corpus(sources.PARTIES), session.study()
+    corpus, parties = sources.corpus(sources.PARTIES), session.study().parties
+    with st.container():
+        studies.provenance("parties")
     hint = "A table with a row for each party and a column of positions, such as a Chapel Hill file."
-    sources.side_table("Known positions", "known", study.known_positions, _receive, hint)
-    if study.known_positions is None:
+    sources.side_table("Known positions", "known", parties.known, _receive, hint)
+    if parties.known is None:
         st.info(f"Upload the positions to compare with. {hint}")
-        if study.parties.uploads == sources.PARTIES.example().uploads:
+        if parties.is_example:
+            intended = example_file("intended-positions.csv")
             st.button(
-                "Use the positions that the example was written to have",
-                on_click=_receive,
-                args=(example_file("intended-positions.csv"),),
+                "Use the positions that the example was written to have", on_click=_receive, args=(intended,)
             )
         return
-    known = known_for(study)
-    choose = partial(session.change, f"{CHECK}.column")
-    session.bound(
-        st.selectbox,
-        "Column of known positions",
-        "known-column",
-        known.column,
-        choose,
-        options=known.columns,
-        width=360,
-    )
+    known = known_positions(parties)
+    choose = partial(session.change_entry, f"{CHECK}.columns", parties.settings.axis)
+    label = "Column of known positions"
+    session.bound(st.selectbox, label, "known-column", known.column, choose, options=known.columns, width=360)
     _matches(corpus, known)
     if known.column is None:
         return
     with feedback.working("check"):
-        scale = scale_texts(corpus, study.scale_settings)
-        evaluation = evaluate(scale, known.positions)
-    st.markdown(f"Checking **{feedback.plain(scale.settings.title)}**, as set on the Party scale page.")
-    exhibits.show(validation_exhibits.agreement(evaluation))
-    scatter = validation_exhibits.against_known(scale, evaluation, known.column, study.settings.look)
-    exhibits.show(scatter)
+        shown = reporting.shown(parties, "validation")
+    st.markdown(
+        f"Checking **{feedback.plain(shown.results.summary.title)}**, as set on the Party scale page."
+    )
+    exhibits.show(shown, validation_exhibits.agreement(shown))
+    scatter = validation_exhibits.against_known(shown)
+    exhibits.show(shown, scatter)
     st.markdown("**The largest misses**")
     exhibits.table(scatter.table.head(5))
-
-    options = {
-        "options": list(RIVALS),
-        "format_func": lambda name: RIVALS[name].title,
-        "placeholder": "Choose methods",
-    }
-    rivals = study.settings.check.rivals
     session.bound(
         st.multiselect,
         "Compare with",
         "rivals",
-        list(rivals),
+        list(parties.check.rivals),
         lambda names: session.change(f"{CHECK}.rivals", tuple(names)),
-        **options,
+        options=list(RIVALS),
+        format_func=lambda name: RIVALS[name].title,
+        placeholder="Choose methods",
     )
-    if rivals:
-        with feedback.working("compare"):
-            table = compare_with_rivals(corpus, study.scale_settings, rivals, known.positions)
-        exhibits.show(validation_exhibits.comparison(table))
+    with feedback.working("compare"):
+        exhibits.show(shown, validation_exhibits.comparison(shown))
 
 
 def _receive(table: Upload | None) -> None:
-    session.change("known_positions", table)
-    session.change(CHECK, Check())
+    session.update("parties", lambda parties: parties.with_known(table))
 
 
 def _matches(corpus: Corpus, known: Known) -> None:
-    labels, names = [text.label for text in corpus.texts], known.row_names
-    missing = len(labels) - len(known.matches)
-    title = f"{len(known.matches)} of {len(labels)} texts matched" + ": match the others here" * bool(missing)
-    with st.expander(title, expanded=bool(missing)), st.form("matches", border=False):
-        rows = [names[known.matches[label]] if label in known.matches else NO_ROW for label in labels]
-        table = pd.DataFrame({"text": labels, "row": rows}).sort_values(
-            "row", key=lambda row: row != NO_ROW, kind="stable"
+    names = known.row_names
+    rows = {
+        text.id: (text.label, names[known.matches[text.label]] if text.label in known.matches else NO_ROW)
+        for text in corpus.texts
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["text", "row"])
+
+    def apply(text_id: str, _: str, row: str) -> None:
+        session.change_entry(f"{CHECK}.rows", text_id, names.index(row) if row in names else -1)
+
+    st.caption(f"{len(known.matches)} of {len(corpus)} texts matched.")
+    with st.expander("See or correct the matches", expanded=len(known.matches) < len(corpus)):
+        choices = st.column_config.SelectboxColumn(
+            "row of the table", options=[NO_ROW, *names], required=True
         )
-        choices = {
-            "row": st.column_config.SelectboxColumn(
-                "row of the table", options=[NO_ROW, *names], required=True
-            )
-        }
-        changed = st.data_editor(
-            table, column_config=choices, disabled=["text"], hide_index=True, key=session.fresh_key("matches")
-        )
-        if st.form_submit_button("Apply matches"):
-            numbers = {name: number for number, name in enumerate(names)}
-            fixes = {
-                text: numbers.get(row, -1) for text, row in changed[changed["row"] != table["row"]].to_numpy()
-            }
-            session.change(f"{CHECK}.rows", session.study().settings.check.rows | fixes)
-            session.fresh_key("matches", renew=True)
-            st.rerun()
+        editor("matches", table, apply, column_config={"row": choices}, disabled=["text"])
 
 
 if __name__ == "__main__":

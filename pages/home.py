@@ -4,7 +4,9 @@ import streamlit as st
 
 from pages.widgets import session, sources
 from pages.widgets.router import page, route
+from polscale_core.study.keeping import kept_folders
 
+OFFERED = 5
 JOBS = {
     sources.PARTIES: (
         "Place parties on a scale",
@@ -32,14 +34,33 @@ def show() -> None:
             sources.text_uploader(job, then="texts")
             with st.container(horizontal=True, vertical_alignment="center"):
                 sources.example_button(job)
-                if job.collection.uploads:
+                if job.work.texts:
                     st.page_link(page(job.page), label="Continue your work")
+    _earlier_work()
     where = "this server" if session.is_shared() else "this computer"
     st.caption(
         f"PolScale reads {sources.FORMATS}. Your texts never leave {where}. The first analysis downloads a "
         "language model (470 MB); after that, everything works offline."
     )
     st.page_link(page("save"), label="Open a saved study, or see where your work is kept")
+
+
+def _earlier_work() -> None:
+    """A browser may drop its cookie. On the user's own computer, the work can still be found."""
+    workspace = session.workspace()
+    if not workspace.is_kept or workspace.study:
+        return
+    kept = [
+        item for item in kept_folders(workspace.folder.parent).items() if item[0] != workspace.folder.name
+    ]
+    for folder, changed in kept[:OFFERED]:
+        st.button(
+            f"Continue the work of {changed:%Y-%m-%d, %H:%M} on this computer",
+            key=f"continue-{folder}",
+            icon=":material/history:",
+            on_click=session.use_kept,
+            args=(folder,),
+        )
 
 
 if __name__ == "__main__":

@@ -5,63 +5,72 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets import exhibits, feedback, session, sources
+from pages.widgets import exhibits, feedback, session, sources, studies
 from pages.widgets.router import route
+from polscale_core.jobs.deleting import delete_work
+from polscale_core.jobs.reporting import build_report
+from polscale_core.jobs.saving import save_study
 from polscale_core.places import cache_folder
-from polscale_core.readers import Upload
-from polscale_core.report.document import build_report, report_html, tables_zip
-from polscale_core.study.model import Study
-from polscale_core.study.storage import open_study, write_study
+from polscale_core.report.document import report_html, tables_zip
+from polscale_core.study.workspace import Workspace
 
 
 def show() -> None:
+    """Each download is made from the study as it is at the click, which another tab may have changed."""
     st.header("Save and export", anchor=False)
-    has_texts = bool(session.study().parties.uploads or session.study().news.uploads)
+    workspace = session.workspace()
     publish, keep = st.columns(2, border=True)
     with keep:
-        st.subheader("Study file", anchor=False)
-        st.markdown(
-            "One file with your texts, edits and settings. It gives the same numbers on any computer."
-        )
-        if has_texts:
-            exhibits.download(
-                "Save the study", partial(_study_bytes, session.study()), "study.polscale", type="primary"
-            )
-        sources.uploader("Open a study" + " in place of the current one" * has_texts, "study", _open)
+        _study_file(workspace)
     _storage()
     with publish:
         st.subheader("Report", anchor=False)
         st.markdown(
             "One page that works offline, with the charts, tables, evidence and a methods paragraph to cite."
         )
-        if not has_texts:
+        if not workspace.study:
             st.info("There is nothing to report yet. Upload texts on the Home page, or open a study.")
             return
         for job in (sources.PARTIES, sources.NEWS):
             sources.corpus(job)
         with feedback.working("report"):
-            report = build_report(session.study())
-        feedback.notices(report.problems)
+            feedback.notices(build_report(workspace.study).problems)
         with st.container(horizontal=True):
             exhibits.download(
-                "Download the report", partial(report_html, report), "report.html", type="primary"
+                "Download the report",
+                lambda: report_html(build_report(workspace.study)),
+                "report.html",
+                type="primary",
             )
             exhibits.download(
-                "All tables as a ZIP", partial(tables_zip, report), "tables.zip", type="secondary"
+                "All tables as a ZIP",
+                lambda: tables_zip(build_report(workspace.study)),
+                "tables.zip",
+                type="secondary",
             )
 
 
-def _study_bytes(study: Study) -> bytes:
+def _study_file(workspace: Workspace) -> None:
+    st.subheader("Study file", anchor=False)
+    st.markdown(
+        "One file with the texts in use, your settings and the results. It opens with the same numbers on any computer."
+    )
+    if workspace.study:
+        everything = st.checkbox(
+            "Also include the original files, with all that was skipped, filtered out or removed",
+            help="Tick this for your own archive. Leave it off for a study that you share.",
+        )
+        exhibits.download(
+            "Save the study", partial(_study_bytes, workspace, everything), "study.polscale", type="primary"
+        )
+    label = "Open a study in place of the current one" if workspace.study else "Open a study"
+    sources.uploader(label, "study", lambda files: studies.open_file(files[0]), offers_studies=False)
+
+
+def _study_bytes(workspace: Workspace, everything: bool) -> bytes:
     stream = io.BytesIO()
-    write_study(study, stream)
+    save_study(workspace.study, stream, everything=everything)
     return stream.getvalue()
-
-
-def _open(files: tuple[Upload, ...]) -> None:
-    study = open_study(files[0], folder=session.workspace().folder)
-    session.change("", study.without_own_pipeline() if session.is_shared() else study)
-    st.session_state["writing"] = False
-    session.go_to("camps" if study.news.uploads and not study.parties.uploads else "scale")
 
 
 def _storage() -> None:
@@ -80,16 +89,16 @@ def _storage() -> None:
             "leave**. Your texts stay in its memory for a while, and numbers computed from them in its cache."
         )
     with st.popover("Delete my work", icon=":material/delete:"):
-        st.markdown("This deletes your texts, edits and settings. Files that you downloaded stay.")
+        st.markdown(
+            "This deletes your texts, edits and settings, and cannot be undone. Files that you downloaded stay."
+        )
         others = workspace.is_kept and st.checkbox("Also the work kept for other browsers on this computer")
         st.button("Delete for good", type="primary", on_click=_erase, args=(others,))
 
 
 def _erase(other_browsers: bool) -> None:
-    workspace = session.workspace()
-    workspace.erase(other_browsers=other_browsers)
-    st.session_state.clear()
-    st.session_state["workspace"] = workspace
+    session.release(other_browsers=other_browsers)
+    delete_work(session.workspace(), other_browsers=other_browsers)
     session.go_to("home")
 
 

@@ -1,5 +1,6 @@
 """The corpus page: add texts, and check, rename, exclude or remove them."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -7,13 +8,14 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import exhibits, feedback, session, sources
+from pages.widgets.editor import editor
 from pages.widgets.router import route
 from pages.widgets.table_options import table_options
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
 from polscale_core.readers import Upload
-from polscale_core.study.inventory import LANGUAGE_CHOICES, edited, inventory, without_files
-from polscale_core.study.model import Collection
+from polscale_core.study.collection import Collection
+from polscale_core.study.inventory import LANGUAGE_CHOICES, inventory, with_cell
 
 PREVIEW_CHARACTERS = 20_000
 
@@ -32,17 +34,28 @@ def show() -> None:
     if not sources.needs_texts(job):
         sources.text_uploader(job)
     _more(job)
-    if not job.collection.uploads:
+    if not job.work.texts:
         return
-    with suppress(PolScaleError):  # Reading the files below reports the same problem.
-        table_options(job)
     corpus = sources.corpus(job)
+    with st.container(), suppress(PolScaleError):  # Reading the files has made a notice of the same problem.
+        table_options(job)
     feedback.notices(corpus.notices, expanded=True)
-    if job.collection.found:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"Analyse these {len(corpus):,} texts" if len(corpus) > 1 else "Analyse"
         st.button(
-            f"Analyse these {len(corpus):,} texts", type="primary", on_click=session.go_to, args=(job.page,)
+            label,
+            key="analyse",
+            type="primary",
+            on_click=session.go_to,
+            args=(job.page,),
+            disabled=not corpus,
         )
+        if job.work.texts.edits.removed:
+            st.button("Bring back removed texts", on_click=job.update_texts, args=(Collection.restoring,))
+    if job.work.texts.listed:
         _editor(job)
+    else:
+        st.info("No text is left. Upload more, change the filters, or bring back what you removed.")
 
 
 def _more(job: sources.Job) -> None:
@@ -59,28 +72,45 @@ def _more(job: sources.Job) -> None:
             sources.uploader(
                 "Folder", f"folder-{job.field}", partial(sources.add, job), accept_multiple_files="directory"
             )
-        if not job.collection.uploads:
+        if not job.work.texts:
             return
         with st.popover("Add metadata"):
             hint = "A row for each file: its name, and columns such as party, country or year."
 
             def receive(table: Upload | None) -> None:
-                session.change_fields(job.field, metadata=table, found=None)
+                job.update_texts(lambda texts: texts.with_metadata(table))
 
             sources.side_table(
-                "Metadata table", f"metadata-{job.field}", job.collection.metadata, receive, hint
+                "Metadata table", f"metadata-{job.field}", job.work.texts.metadata, receive, hint
             )
         with st.popover("Remove files"):
-            names = st.multiselect("Files", sorted({upload.name for upload in job.collection.uploads}))
-            remaining = partial(without_files, job.collection, set(names))
-            st.button(
-                "Remove these", disabled=not names, on_click=lambda: session.change(job.field, remaining())
+            names = _file_names(job.work.texts)
+            chosen = st.multiselect(
+                "Files", sorted(names, key=names.__getitem__), format_func=names.__getitem__
             )
-            st.button("Remove all", on_click=session.change, args=(job.field, Collection()))
+            st.button("Remove these", disabled=not chosen, on_click=_remove, args=(job, chosen))
+            st.button("Remove all", on_click=_remove, args=(job, list(names)))
+
+
+def _file_names(texts: Collection) -> dict[str, str]:
+    """Files of one name are numbered in the order in which they came."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for file_id, name in texts.files.items():
+        seen[name] += 1
+        names[file_id] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return names
+
+
+def _remove(job: sources.Job, file_ids: list[str]) -> None:
+    session.update(job.field, lambda work: work.without_files(file_ids))
+    feedback.done(
+        f"Removed {feedback.counted(len(file_ids), 'file')}. Undo, at the top right, reverses this."
+    )
 
 
 def _editor(job: sources.Job) -> None:
-    table, name = inventory(job.collection), f"inventory-{job.field}"
+    table = inventory(job.work.texts)
     columns: dict[str, Any] = {
         "use": st.column_config.CheckboxColumn("Use", help="Untick to leave a text out for now.", width=45),
         "label": st.column_config.TextColumn("Label", required=True),
@@ -91,18 +121,15 @@ def _editor(job: sources.Job) -> None:
         "preview": st.column_config.TextColumn("Preview", width="medium"),
         "remove": st.column_config.CheckboxColumn("Remove", width=65),
     }
-    with st.form(name, border=False):
-        st.caption("Double-click a label or a language to change it, then apply your changes.")
-        fixed = ["words", "flag", "source", "preview"]
-        changed = st.data_editor(
-            table, column_config=columns, disabled=fixed, hide_index=True, key=session.fresh_key(name)
-        )
-        if st.form_submit_button("Apply changes"):
-            session.change(job.field, edited(job.collection, changed))
-            session.fresh_key(name, renew=True)
-            st.rerun()
+
+    def apply(text_id: str, column: str, value: Any) -> None:
+        job.update_texts(lambda texts: with_cell(texts, text_id, column, value))
+
+    st.caption("Double-click a label or a language to change it. Changes count at once.")
+    fixed = ["words", "flag", "source", "preview"]
+    editor(f"inventory-{job.field}", table, apply, column_config=columns, disabled=fixed)
     exhibits.download("CSV", partial(csv_bytes, table.drop(columns="remove")), "texts.csv")
-    texts = {text.label: text for text in job.collection.corpus.texts}
+    texts = {text.label: text for text in job.work.corpus.texts}
     if label := st.selectbox(
         "Read a text as PolScale sees it", list(texts), index=None, placeholder="Choose a text"
     ):

@@ -10,7 +10,7 @@ _HOMES = {
     "Camp": "analysis.camps",
     "Dimension": "settings.dimensions",
     "NameSettings": "analysis.camps",
-    "OwnVectors": "models.own_vectors",
+    "OwnVectors": "settings.vectors",
     "PolScaleError": "errors",
     "ReadOptions": "readers",
     "ScaleSettings": "settings.scale",

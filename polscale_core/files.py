@@ -1,18 +1,15 @@
-"""Tables, charts and graphs as files."""
+"""Tables and graphs as files."""
 
 import io
 import re
 import uuid
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import pandas as pd
 
 from polscale_core.errors import PolScaleError
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")
@@ -30,13 +27,6 @@ def _as_text(cell: Any) -> Any:
     return (
         f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
     )
-
-
-def chart_html(figure: "go.Figure", *, whole_page: bool = True) -> str:
-    """A page that works offline, or the chart alone for a page that has Plotly already."""
-    from polscale_core.report.figures.style import CONFIG
-
-    return str(figure.to_html(include_plotlyjs=whole_page, full_html=whole_page, config=CONFIG))
 
 
 def graphml_bytes(nodes: pd.DataFrame, edges: pd.DataFrame) -> bytes:

@@ -8,7 +8,7 @@ import networkx
 import pandas as pd
 import pytest
 
-from polscale_core import scale_texts
+from polscale_core import open_study, scale_texts
 from polscale_core.cli import main
 from polscale_core.places import ASSETS
 
@@ -147,7 +147,9 @@ def test_a_saved_study_gives_the_same_numbers_and_a_report(polscale, manifesto_f
         "--graph",
         "g.graphml",
     )
-    assert polscale("scale", "s.polscale") == first
+    status, out, notes = polscale("scale", "s.polscale")
+    assert (status, out) == first[:2] and "--recompute" in notes[0]
+    assert polscale("scale", "s.polscale", "--recompute") == first
     assert polscale("scale", "s.polscale", "--as-published")[0] == 0
     assert len(networkx.read_graphml("g.graphml")) == 15
     assert (
@@ -159,6 +161,34 @@ def test_a_saved_study_gives_the_same_numbers_and_a_report(polscale, manifesto_f
         file.name for file in (tmp_path / "charts").iterdir()
     }
     assert "EU integration" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_saving_a_study_over_itself_keeps_its_files(polscale, tmp_path):
+    for options, uploads in (([], 0), (["--save-everything"], 1)):
+        assert (
+            polscale("scale", MANIFESTOS, "--filter", "year=2024", "--save", "s.polscale", *options)[0] == 0
+        )
+        assert polscale("scale", "s.polscale", "--flip", "--save", "s.polscale")[0] == 0
+        study = open_study("s.polscale")
+        assert (len(study.parties.texts.uploads), study.scale_settings.flip) == (uploads, True)
+
+
+@pytest.mark.parametrize("option", ["--out", "--evidence", "--graph", "--save", "--report", "--tables"])
+def test_no_output_takes_the_place_of_an_input_or_another_output(polscale, tmp_path, option):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "speeches.csv").write_bytes(MANIFESTOS.read_bytes())
+    (tmp_path / "link.csv").symlink_to("texts/speeches.csv")
+    for target in ("texts/speeches.csv", "link.csv"):
+        status, _, err = polscale("scale", "texts", option, target)
+        assert status == 1 and "one of the inputs" in err[0]
+    assert (tmp_path / "texts" / "speeches.csv").read_bytes() == MANIFESTOS.read_bytes()
+    other = "--graph" if option == "--out" else "--out"
+    assert "Two outputs" in polscale("scale", "texts", option, "a.csv", other, "./a.csv")[2][0]
+
+
+def test_charts_do_not_replace_a_page_among_the_texts(polscale, tmp_path):
+    (tmp_path / "scale.html").write_text("<p>A speech on the scale of the problem.</p>")
+    assert "one of the inputs" in polscale("scale", ".", MANIFESTOS, "--charts", ".")[2][0]
 
 
 def test_help_and_the_core_stay_light():

@@ -10,17 +10,19 @@ import streamlit as st
 
 from pages.widgets import session
 from pages.widgets.feedback import plain, working
-from polscale_core.files import chart_html, csv_bytes
-from polscale_core.report.exhibit import Exhibit, heading
-from polscale_core.report.figures.style import CONFIG
-from polscale_core.study.model import CHART_HEIGHTS, CHART_WIDTHS, ChartEdit
+from polscale_core.files import csv_bytes
+from polscale_core.report.exhibit import Exhibit, Shown, heading
+from polscale_core.report.figures.style import CONFIG, chart_html
+from polscale_core.settings.look import CHART_HEIGHTS, CHART_WIDTHS, ChartEdit, chart_id
 
 SMALL: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
 
 
-def show(exhibit: Exhibit, *, more: Callable[[], None] | None = None) -> None:
+def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | None = None) -> None:
     """`more` adds buttons beside the downloads."""
-    figure, key = exhibit.figure(session.study().settings.look), exhibit.key
+    if exhibit is None:
+        return
+    figure, key = shown.figure(exhibit), exhibit.key
     with st.container(key=f"exhibit-{key}"):
         if figure is None:
             st.markdown(f"**{plain(exhibit.title)}**")
@@ -39,7 +41,7 @@ def show(exhibit: Exhibit, *, more: Callable[[], None] | None = None) -> None:
             if more:
                 more()
             if figure is not None:
-                _edit(exhibit)
+                _edit(shown, exhibit)
 
 
 def views(named: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
@@ -60,7 +62,14 @@ def table(frame: pd.DataFrame) -> None:
 
 
 def download(label: str, content: Callable[[], bytes | str], name: str, **style: Any) -> None:
-    st.download_button(label, content, name, key=f"download-{name}", on_click="ignore", **(style or SMALL))
+    st.download_button(
+        label,
+        session.held(name, content),
+        name,
+        key=f"download-{name}",
+        on_click="ignore",
+        **(style or SMALL),
+    )
 
 
 def quotations(frame: pd.DataFrame, *, source: list[str]) -> None:
@@ -73,23 +82,26 @@ def quotations(frame: pd.DataFrame, *, source: list[str]) -> None:
             st.caption(plain(" · ".join(str(row[column]) for column in source if row[column])))
 
 
-def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, str], *, source: list[str]) -> None:
+def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, ...], *, source: list[str]) -> None:
     for side, place in zip(sides, st.columns(2), strict=True):
         with place:
             st.markdown(f"**{plain(side[:1].upper() + side[1:])}**")
             quotations(exhibit.table[exhibit.table[column] == side], source=source)
 
 
-def _edit(exhibit: Exhibit) -> None:
-    def current() -> ChartEdit:
-        return session.study().settings.look.charts.get(exhibit.key, ChartEdit())
+def _edit(shown: Shown, exhibit: Exhibit) -> None:
+    chart = chart_id(exhibit.key, shown.subject)
 
     def field(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
-        def apply(value: Any) -> None:
-            edit = {exhibit.key: replace(current(), **{name: value})}
-            session.change("settings.look.charts", session.study().settings.look.charts | edit)
+        def edited(charts: dict[str, ChartEdit], value: Any) -> dict[str, ChartEdit]:
+            return charts | {chart: replace(charts.get(chart, ChartEdit()), **{name: value})}
 
-        session.bound(widget, label, f"{exhibit.key}-{name}", getattr(current(), name), apply, **options)
+        def apply(value: Any) -> None:
+            session.update(f"{shown.job}.look.charts", partial(edited, value=value))
+
+        session.bound(
+            widget, label, f"{chart}-{name}", getattr(shown.chart_edit(exhibit.key), name), apply, **options
+        )
 
     with st.popover("Title and size", type="tertiary", icon=":material/edit:"):
         field(st.text_input, "Title", "title", placeholder=exhibit.title, max_chars=200)

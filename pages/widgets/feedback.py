@@ -21,8 +21,17 @@ def plain(text: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def error(message: str) -> None:
     st.error(plain(message), icon=":material/error:")
+
+
+def done(message: str) -> None:
+    """Say at the top of the next page what a click did."""
+    st.session_state["done"] = message
 
 
 def notices(items: Sequence[Notice], *, expanded: bool = False) -> None:
@@ -33,7 +42,7 @@ def notices(items: Sequence[Notice], *, expanded: bool = False) -> None:
                 (st.warning if notice.skipped else st.info)(plain(notice))
             return
         skipped = sum(notice.skipped for notice in items)
-        label = f"{len(items)} notes" + f", {skipped} on things left out" * bool(skipped)
+        label = f"{len(items)} notes, {skipped} on things left out" if skipped else f"{len(items)} notes"
         with st.expander(label, expanded=expanded, icon=":material/warning:"):
             rows = [(notice.subject, notice.skipped, notice.message) for notice in items]
             st.dataframe(pd.DataFrame(rows, columns=["about", "left out", "note"]), hide_index=True)

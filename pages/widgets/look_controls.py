@@ -7,15 +7,15 @@ import streamlit as st
 
 from pages.widgets import session
 from pages.widgets.feedback import plain
-from polscale_core.analysis.scale.result import Scale
+from polscale_core.report.exhibit import Shown
 from polscale_core.report.figures.style import group_marks
 from polscale_core.report.scale_exhibits import group_columns
 
-LOOK = "settings.look"
+LOOK = "parties.look"
 
 
-def group_controls(scale: Scale) -> None:
-    look, columns = session.study().settings.look, group_columns(scale)
+def group_controls(shown: Shown) -> None:
+    look, columns = shown.look, group_columns(shown.results)
     column = look.colour_by if look.colour_by in columns else ""
     with st.expander("Colours and groups"):
         hint = "Add a metadata table on the Texts page to colour by country, family or government."
@@ -29,21 +29,11 @@ def group_controls(scale: Scale) -> None:
             **options,
         )
         session.setting(st.toggle, "Keep each group together", f"{LOOK}.group_rows", disabled=not column)
-        colour_pickers(scale.table[column] if column else [""])
+        colour_pickers(shown, shown.results["scale"][column] if column else [""])
 
 
-def colour_pickers(groups: Iterable[str]) -> None:
-    colours = session.study().settings.look.colours
-
-    def apply(group: str, colour: str) -> None:
-        session.change(f"{LOOK}.colours", colours | {group: colour})
-
+def colour_pickers(shown: Shown, groups: Iterable[str]) -> None:
     with st.container(horizontal=True):
-        for group, mark in group_marks(groups, colours).items():
-            session.bound(
-                st.color_picker,
-                plain(group) or "Colour",
-                f"colour-{group}",
-                mark["color"],
-                partial(apply, group),
-            )
+        for group, mark in group_marks(groups, shown.look.colours).items():
+            apply = partial(session.change_entry, f"{shown.job}.look.colours", group)
+            session.bound(st.color_picker, plain(group) or "Colour", f"colour-{group}", mark["color"], apply)

@@ -1,18 +1,21 @@
 """The sliders, camp words and list of people behind a name split."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.widgets import exhibits, feedback, session, sources
+from pages.widgets.editor import editor
 from polscale_core.analysis import camps as names
-from polscale_core.analysis.camps import Camp, NameSplit
+from polscale_core.analysis.camps import Camp
 from polscale_core.corpus import Corpus
 from polscale_core.files import csv_bytes
 from polscale_core.readers import Upload, read_table
+from polscale_core.report.exhibit import Shown
 
-NAMES = "settings.names"
+NAMES = "news.settings"
 SHARE = {"min_value": 0.0, "max_value": 1.0, "step": 0.05}
 
 
@@ -28,7 +31,7 @@ def sidebar() -> None:
 
 
 def advanced() -> None:
-    settings = session.study().settings.names
+    settings = session.study().name_settings
     with st.expander("Advanced"):
         hint = "If the first split follows a side story, try the next. Camp words decide this for you."
         guided = bool(settings.camps) and not settings.as_published
@@ -51,7 +54,7 @@ def advanced() -> None:
 
 def camp_words() -> DeltaGenerator:
     """Returns the place for suggestions, which need a result first."""
-    camps = session.study().settings.names.camps
+    camps = session.study().name_settings.camps
     box = st.expander("Name the two camps, for a more accurate split", key="camp-words")
     with box, st.form(f"camps-{hash(camps)}", border=False):
         typed = []
@@ -62,7 +65,8 @@ def camp_words() -> DeltaGenerator:
             words = place.text_input(
                 f"{which} camp's words, with commas", ", ".join(camp.words) if camp else "", placeholder=hint
             )
-            typed += [f"{name}={words}"] * bool(name.strip() or words.strip())
+            if name.strip() or words.strip():
+                typed.append(f"{name}={words}")
         if st.form_submit_button("Use these camps", type="primary"):
             session.guarded(lambda: session.change(f"{NAMES}.camps", tuple(map(Camp.parse, typed))))
             st.rerun()
@@ -71,12 +75,12 @@ def camp_words() -> DeltaGenerator:
     return box
 
 
-def suggestions(split: NameSplit) -> None:
+def suggestions(shown: Shown) -> None:
     """A click gives a word to a camp. The split changes once both camps have one."""
-    words = list(names.suggested_camp_words(split)["word"])
+    words = list(shown.results["suggested-words"]["word"])
     if not words:
         return
-    camps = split.settings.camps
+    camps = session.study().name_settings.camps
     waiting = st.session_state.setdefault("waiting-words", [[], []])
     held = [list(camp.words) for camp in camps] or waiting
 
@@ -94,8 +98,15 @@ def suggestions(split: NameSplit) -> None:
         session.bound(place.pills, label, f"suggested-{number}", chosen, partial(apply, number), **options)
 
 
+def _edit_person(name: str, column: str, value: Any) -> None:
+    news = session.study().news
+    table = names.name_table(news.corpus, news.settings).set_index("name", drop=False).rename_axis(None)
+    table.loc[name, column] = value
+    session.change(f"{NAMES}.edits", names.edits_from_table(table, news.corpus, news.settings))
+
+
 def people_editor(corpus: Corpus) -> None:
-    settings = session.study().settings.names
+    settings = session.study().name_settings
 
     def receive(files: tuple[Upload, ...]) -> None:
         listed = names.edits_from_list(read_table(files[0], expected=names.LIST_COLUMNS))
@@ -110,17 +121,17 @@ def people_editor(corpus: Corpus) -> None:
         )
     with feedback.working("people"):
         table = names.name_table(corpus, settings)
-    with st.form("people", border=False):
-        st.caption(
-            "To merge two people, give them the same name. To split one, move a spelling to a new row. Add a "
-            "row for someone who is missing, and untick anyone who should be left out."
-        )
-        columns = {"include": st.column_config.CheckboxColumn(default=True)}
-        key = f"people-{hash(settings.edits)}"
-        changed = st.data_editor(
-            table, column_config=columns, num_rows="dynamic", disabled=["mentions"], hide_index=True, key=key
-        )
-        if st.form_submit_button("Apply changes", type="primary"):
-            session.change(f"{NAMES}.edits", names.edits_from_table(changed, corpus, settings))
+    st.caption(
+        "To merge two people, give them the same name. To split one, add a person with one of their spellings. "
+        "Untick anyone who should be left out."
+    )
+    editor("people", table.set_axis(table["name"].to_list()), _edit_person, disabled=["mentions"])
+    with (
+        st.form("add-person", clear_on_submit=True, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input("Add a person")
+        if st.form_submit_button("Add") and name.strip():
+            session.guarded(_edit_person, name, "name", name)
             st.rerun()
     exhibits.download("CSV", partial(csv_bytes, table), "people.csv")

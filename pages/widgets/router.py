@@ -5,7 +5,7 @@ from importlib import import_module
 
 import streamlit as st
 
-from pages.widgets import feedback, session
+from pages.widgets import feedback, session, studies
 from polscale_core.errors import PolScaleError
 from polscale_core.places import ASSETS
 
@@ -36,7 +36,24 @@ def route() -> None:
     with st.container():
         if problem := session.take_problem():
             feedback.error(problem)
+        if message := st.session_state.pop("done", None):
+            st.success(message)
+        studies.offer()
+        st.button(
+            "Undo",
+            key="undo",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=session.workspace().undo,
+            disabled=not session.workspace().can_undo,
+        )
+    _rerun_after_a_restart()
     current.run()
+
+
+@st.fragment(run_every="24h")
+def _rerun_after_a_restart() -> None:
+    """A tab with a timer reruns when it reconnects. Any other would keep the old server's download links."""
 
 
 def _show(name: str) -> None:

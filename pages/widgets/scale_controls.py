@@ -1,21 +1,24 @@
 """What to measure, and how."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import session, sources
+from pages.widgets import feedback, session, sources
+from pages.widgets.editor import editor
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
+from polscale_core.corpus import Corpus
 from polscale_core.readers import Upload, read_table
 from polscale_core.settings.dimensions import Dimension, dimension_from_table
+from polscale_core.settings.scale import Named
+from polscale_core.study.scale_choices import ScaleChoices
 
-SCALE = "settings.scale"
-OWN = "own"
-CHOICES = {name: title for name, title in DIMENSIONS.items() if name != "auto"}
-CHOICES |= {OWN: "Your own", "auto": DIMENSIONS["auto"]}
+SCALE = "parties.settings"
+NEW = "new"
 MEASURE_HINTS = [
     "Aggregation: quick",
     "Alignment: minutes for long texts",
@@ -23,46 +26,75 @@ MEASURE_HINTS = [
 ]
 
 
-def what_to_measure(labels: list[str]) -> bool:
+def named_axes(choices: ScaleChoices) -> dict[str, str]:
+    """The title of each built-in dimension and each of the analyst's own."""
+    titles = {name: title for name, title in DIMENSIONS.items() if name != "auto"}
+    for key, dimension in choices.own.items():
+        namesakes = sum(title.startswith(dimension.title) for title in titles.values())
+        titles[key] = (
+            f"{dimension.title} ({namesakes + 1})" if dimension.title in titles.values() else dimension.title
+        )
+    return titles
+
+
+def what_to_measure(corpus: Corpus) -> bool:
     """Returns whether there is enough to scale with."""
-    settings = session.study().settings.scale
-    if settings.method == "wordscores":
-        return _reference_scores(labels)
-    if settings.method == "wordfish":
+    choices: ScaleChoices = session.at(SCALE)
+    if choices.axis == "wordscores":
+        return _reference_scores(corpus)
+    if choices.axis == "wordfish":
         st.caption(
             "Wordfish finds the main difference in word use. Go back to other dimensions under Advanced."
         )
         return True
     writing = st.session_state.get("writing", False)
-    chosen = OWN if writing or isinstance(settings.dimension, Dimension) else settings.dimension
-    options = {"options": list(CHOICES), "format_func": CHOICES.get, "required": True}
-    session.bound(st.segmented_control, "What to measure", "dimension", chosen, _choose, **options)
+    titles = named_axes(choices) | {
+        NEW: "Another of your own" if choices.own else "Your own",
+        "auto": DIMENSIONS["auto"],
+    }
+    options = {
+        "options": list(titles),
+        "format_func": lambda axis: feedback.plain(titles[axis]),
+        "required": True,
+    }
+    session.bound(
+        st.segmented_control,
+        "What to measure",
+        "dimension",
+        NEW if writing else choices.axis,
+        _choose,
+        **options,
+    )
+    axis = choices.settings(corpus).axis
     with st.container():
-        if chosen != "auto":
-            _statements(None if writing else settings.poles, own=chosen == OWN)
+        if writing:
+            _statements(NEW, None, is_own=True)
+        elif isinstance(axis, Named):
+            _statements(choices.axis, axis.poles, is_own=choices.axis in choices.own)
     return not writing
 
 
-def _choose(choice: str | Dimension) -> None:
-    dimension = session.study().settings.own_dimension if choice == OWN else choice
-    st.session_state["writing"] = dimension is None
-    if isinstance(dimension, Dimension):
-        session.change("settings.own_dimension", dimension)
-    if dimension is not None:
-        session.change_fields(SCALE, dimension=dimension, as_published=False, pivots=None, flip=False)
+def _choose(axis: str) -> None:
+    st.session_state["writing"] = axis == NEW
+    if axis != NEW:
+        session.update(SCALE, lambda now: replace(now, axis=axis) if axis in (*DIMENSIONS, *now.own) else now)
 
 
-def _statements(poles: Dimension | None, *, own: bool) -> None:
-    label = "Your statements" if own else "See or edit the statements that define this dimension"
+def _write(dimension: Dimension, instead_of: str = "") -> None:
+    st.session_state["writing"] = False
+    session.update(SCALE, lambda choices: choices.writing(dimension, instead_of))
+
+
+def _statements(axis: str, poles: Dimension | None, *, is_own: bool) -> None:
+    label = "Your statements" if is_own else "See or edit the statements that define this dimension"
     with st.expander(label, expanded=poles is None):
         st.caption(
             "Write what someone at each pole would say: one statement on each line, in any language, five or "
             "more for each pole. Use each side's own words; a denial of the other side's words attracts that side."
         )
-        with st.form(f"statements-{hash(poles)}", border=False):
-            title = st.text_input(
-                "Name of the dimension", (poles.title + " (edited)" * (not own)) if poles else ""
-            )
+        with st.form(f"statements-{axis}-{hash(poles)}", border=False):
+            title = poles.title if poles else ""
+            title = st.text_input("Name of the dimension", title if is_own else f"{title} (edited)")
             given: dict[str, Any] = {}
             for pole, place in zip(("low", "high"), st.columns(2), strict=True):
                 end = place.text_input(
@@ -72,87 +104,98 @@ def _statements(poles: Dimension | None, *, own: bool) -> None:
                 given |= {pole: place.text_area(f"Statements for the {pole} end", lines, height=200)}
                 given |= {f"{pole}_end": end.strip()} if end.strip() else {}
             if st.form_submit_button("Measure with these statements", type="primary"):
-                _choose(Dimension(**given, title=title.strip() or Dimension.title))
+                session.guarded(
+                    lambda: _write(Dimension(**given, title=title.strip() or Dimension.title), axis)
+                )
                 st.rerun()
 
         def receive(files: tuple[Upload, ...]) -> None:
-            _choose(dimension_from_table(read_table(files[0]), files[0].name))
+            _write(dimension_from_table(read_table(files[0]), files[0].name))
 
         sources.uploader("Or upload a table with the columns low and high", "statements", receive)
+        if is_own and poles:
+            st.button(
+                "Delete this dimension", on_click=session.update, args=(SCALE, lambda now: now.without(axis))
+            )
 
 
-def _reference_scores(labels: list[str]) -> bool:
-    scores = dict(session.study().scale_settings.reference_scores)
-    ready = len(set(scores.values())) >= 2
-    with st.expander("Reference scores", expanded=not ready), st.form("references", border=False):
+def _reference_scores(corpus: Corpus) -> bool:
+    table = pd.DataFrame({"text": {text.id: text.label for text in corpus.texts}})
+    table["score"] = pd.Series(session.at(SCALE).references, dtype=float)
+    with st.expander("Reference scores", expanded=True):
         st.caption(
             "Score at least two texts whose positions you know, such as −1 and 1. Leave the others empty."
         )
-        table = pd.DataFrame({"text": labels, "score": pd.Series([*map(scores.get, labels)], dtype=float)})
-        given = st.data_editor(
-            table, disabled=["text"], hide_index=True, key=f"references-{hash((*labels, *scores.items()))}"
+        editor(
+            "references",
+            table,
+            lambda text_id, _, score: session.change_entry(f"{SCALE}.references", text_id, score),
+            disabled=["text"],
+            height=min(220, 35 * len(table) + 38),
         )
-        if st.form_submit_button("Score the texts", type="primary"):
-            session.change(
-                f"{SCALE}.reference_scores", tuple(given.dropna().itertuples(index=False, name=None))
-            )
-            st.rerun()
-    return ready
+    return bool(table["score"].nunique() >= 2)
 
 
-def sidebar(labels: list[str]) -> None:
-    settings = session.study().scale_settings
-    unsupervised = settings.method == "semantic" and settings.poles is None
-
-    def set_measure(measure: str) -> None:
-        session.change_fields(
-            SCALE, measure=measure, as_published=settings.as_published and measure != "passage"
-        )
-
+def sidebar(corpus: Corpus) -> None:
+    choices: ScaleChoices = session.at(SCALE)
     options = {"options": list(MEASURES), "format_func": MEASURES.get, "captions": MEASURE_HINTS}
-    session.bound(st.radio, "How to compare texts", "measure", settings.measure, set_measure, **options)
+    session.setting(st.radio, "How to compare texts", f"{SCALE}.measure", **options)
+    axis = choices.axis
     st.caption(
         "This sets both the scale and the graph."
-        if unsupervised
+        if axis == "auto"
         else "This sets the graph only, not the scale."
     )
-    session.setting(st.toggle, "Flip the axis", f"{SCALE}.flip")
-    if unsupervised:
+
+    def flip(on: bool) -> None:
+        session.update(SCALE, lambda now: now.flipping(axis, on))
+
+    session.bound(st.toggle, "Flip the axis", "flip", axis in choices.flipped, flip)
+    if axis == "auto":
         hint = "The exact method of Glavaš et al. (2017). On mixed languages it mostly finds the language."
-        session.setting(
+        published, publish = (
+            choices.settings(corpus).as_published,
+            partial(session.change, f"{SCALE}.as_published"),
+        )
+        session.bound(
             st.toggle,
             "As published",
-            f"{SCALE}.as_published",
+            "published",
+            published,
+            publish,
             help=hint,
-            disabled=settings.measure == "passage",
+            disabled=choices.measure == "passage",
         )
-        _pivots(labels, settings.pivots)
+        _pivots(corpus, choices.pivots)
 
 
-def _pivots(labels: list[str], pivots: tuple[str, str] | None) -> None:
-    half = [label for label in st.session_state.get("pivots", []) if label in labels]
-
-    def apply(chosen: list[str]) -> None:
-        session.change(f"{SCALE}.pivots", tuple(chosen) if len(chosen) == 2 else None)
-
-    options = {"options": labels, "max_selections": 2, "placeholder": "The two least alike"}
-    shown = list(pivots) if pivots else half * (len(half) == 1)
-    hint = "Choose two texts to pin at −1 and +1."
+def _pivots(corpus: Corpus, pivots: tuple[str, ...]) -> None:
+    labels = {text.id: text.label for text in corpus.texts}
     session.bound(
-        st.multiselect, "Texts at the two ends (pivots)", "pivots", shown, apply, help=hint, **options
+        st.multiselect,
+        "Texts at the two ends (pivots)",
+        "pivots",
+        [pivot for pivot in pivots if pivot in labels],
+        lambda chosen: session.change(f"{SCALE}.pivots", tuple(chosen)),
+        options=list(labels),
+        format_func=labels.get,
+        max_selections=2,
+        placeholder="The two least alike",
+        help="Choose two texts to pin at −1 and +1.",
     )
 
 
 def advanced(languages: list[str]) -> None:
-    settings = session.study().settings.scale
+    axis = session.at(SCALE).axis
 
     def set_method(method: str) -> None:
         st.session_state["writing"] = False
-        fresh = replace(settings, method=method, dimension=None, as_published=False, pivots=None, flip=False)
-        session.change(SCALE, fresh)
+        session.change(f"{SCALE}.axis", ScaleChoices.axis if method == "semantic" else method)
 
     with st.expander("Advanced"):
         hint = "Wordfish and Wordscores count words, so they scale each language apart."
         options = {"options": list(METHODS), "format_func": METHODS.get, "help": hint}
-        session.bound(st.radio, "Method", "method", settings.method, set_method, **options)
+        session.bound(
+            st.radio, "Method", "method", axis if axis in METHODS else "semantic", set_method, **options
+        )
         vector_controls(languages)

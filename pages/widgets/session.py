@@ -3,26 +3,33 @@
 import os
 import re
 import secrets
-import threading
 from collections.abc import Callable
 from dataclasses import replace
-from operator import attrgetter
+from functools import reduce
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from polscale_core.errors import PolScaleError
 from polscale_core.places import data_folder
+from polscale_core.study.keeping import FOLDER_NAME
 from polscale_core.study.model import Study
 from polscale_core.study.workspace import Workspace
 
 COOKIE = "polscale_browser"
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
 
-# Tabs of one browser share a workspace, so that they cannot overwrite each other's saved work.
-_open: WeakValueDictionary[str, Workspace] = WeakValueDictionary()
-_opening = threading.Lock()
+
+class Tab:
+    """Streamlit holds on to a closed tab's callbacks. They are kept here, so that deleting work can drop them."""
+
+    def __init__(self) -> None:
+        self.callbacks: dict[str, Callable[..., Any]] = {}
+
+
+_kept: dict[str, Workspace] = {}
+_tabs: WeakKeyDictionary[Tab, Workspace] = WeakKeyDictionary()
 
 
 def is_shared() -> bool:
@@ -33,15 +40,18 @@ def is_shared() -> bool:
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace(None) if is_shared() else _browser_workspace()
+        given = str(st.context.cookies.get(COOKIE))
+        if is_shared():
+            st.session_state["workspace"] = Workspace(None)
+        else:
+            use_kept(given if re.fullmatch(FOLDER_NAME, given) else secrets.token_hex(16))
     return st.session_state["workspace"]
 
 
-def _browser_workspace() -> Workspace:
-    given = str(st.context.cookies.get(COOKIE))
-    browser = given if re.fullmatch("[0-9a-f]{32}", given) else secrets.token_hex(16)
-    with _opening:
-        return _open.get(browser) or _open.setdefault(browser, Workspace(data_folder() / browser))
+def use_kept(folder: str) -> None:
+    st.session_state["workspace"] = _kept.get(folder) or _kept.setdefault(
+        folder, Workspace(data_folder() / folder)
+    )
 
 
 def cookie_script() -> str:
@@ -51,23 +61,61 @@ def cookie_script() -> str:
     return f'document.cookie = "{COOKIE}={workspace().folder.name}; max-age={COOKIE_SECONDS}; path=/; samesite=strict";'
 
 
+def held(key: str, callback: Callable[..., Any]) -> Callable[..., Any]:
+    """`callback`, in a form that does not keep what it refers to once the work is deleted."""
+    tab = st.session_state.setdefault("tab", Tab())
+    _tabs[tab], tab.callbacks[key] = workspace(), callback
+    callbacks = tab.callbacks
+    return lambda *arguments: callbacks[key](*arguments) if key in callbacks else ""
+
+
+def release(*, other_browsers: bool) -> None:
+    """Let go of all that this browser's tabs hold, and perhaps of other browsers' work."""
+    own = workspace()
+    for tab, owner in list(_tabs.items()):
+        if owner is own or other_browsers:
+            tab.callbacks.clear()
+    for other in list(_kept.values()) if other_browsers else ():
+        other.erase()
+    st.session_state.clear()
+    st.session_state["workspace"] = own
+
+
 def study() -> Study:
     return workspace().study
 
 
-def change(path: str, value: Any) -> None:
-    """Set a part of the study, such as "settings.scale.flip"."""
+def at(path: str) -> Any:
+    return reduce(getattr, path.split("."), study())
 
-    def replaced(whole: Any, names: list[str]) -> Any:
-        return replace(whole, **{names[0]: replaced(getattr(whole, names[0]), names[1:])}) if names else value
 
-    workspace().update(replaced(study(), path.split(".") if path else []))
+def update(path: str, change: Callable[[Any], Any], *, undoable: bool = True) -> None:
+    """Apply `change` to a part of the study, such as "parties.look", as it is now: another tab may have edited it."""
+
+    def changed(whole: Any, names: list[str]) -> Any:
+        if not names:
+            return change(whole)
+        return replace(whole, **{names[0]: changed(getattr(whole, names[0]), names[1:])})
+
+    workspace().change(lambda current: changed(current, path.split(".") if path else []), undoable=undoable)
     st.session_state["stopped"] = False
+
+
+def change(path: str, value: Any) -> None:
+    update(path, lambda _: value)
 
 
 def change_fields(path: str, **values: Any) -> None:
     """Set several fields at once, where they are only valid together."""
-    change(path, replace(attrgetter(path)(study()), **values))
+    update(path, lambda part: replace(part, **values))
+
+
+def change_entry(path: str, key: str, value: Any) -> None:
+    """Set one entry of a mapping, or drop it if `value` is None."""
+    update(
+        path,
+        lambda entries: {name: each for name, each in (entries | {key: value}).items() if each is not None},
+    )
 
 
 def go_to(page: str) -> None:
@@ -79,12 +127,12 @@ def guarded(action: Callable[..., None], *arguments: Any) -> None:
     try:
         action(*arguments)
     except PolScaleError as error:
-        workspace().problem = str(error)
+        st.session_state["problem"] = str(error)
 
 
 def take_problem() -> str:
     problem, workspace().problem = workspace().problem, ""
-    return problem
+    return str(st.session_state.pop("problem", "") or problem)
 
 
 def bound(
@@ -104,15 +152,19 @@ def bound(
         options["index"] = None if value is None else list(options["options"]).index(value)
     else:
         options["default" if "options" in options else "value"] = value
-    widget(label, key=key, on_change=lambda: guarded(apply, st.session_state[key]), **options)
+    widget(label, key=key, on_change=held(key, lambda: guarded(apply, st.session_state[key])), **options)
 
 
 def setting(widget: Callable[..., Any], label: str, path: str, **options: Any) -> None:
     """A widget for the part of the study at `path`."""
-    bound(widget, label, path, attrgetter(path)(study()), lambda value: change(path, value), **options)
+    bound(widget, label, path, at(path), lambda value: change(path, value), **options)
 
 
 def fresh_key(name: str, *, renew: bool = False) -> str:
-    """A widget key that changes on `renew`: the only way to empty an uploader or an editor."""
-    st.session_state[f"{name}-version"] = st.session_state.get(f"{name}-version", 0) + renew
+    """A widget key that changes on `renew`: the only way to empty an uploader or an editor.
+
+    It is random, so that what a tab still holds from before a restart is never applied again.
+    """
+    if renew or f"{name}-version" not in st.session_state:
+        st.session_state[f"{name}-version"] = secrets.token_hex(4)
     return f"{name}-{st.session_state[f'{name}-version']}"

@@ -6,40 +6,48 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pages.widgets import feedback, session
+from pages.widgets import feedback, session, studies
 from polscale_core.corpus import Corpus
 from polscale_core.readers import Upload
-from polscale_core.study.examples import example_news, example_parties
-from polscale_core.study.model import Collection
+from polscale_core.study.collection import Collection
+from polscale_core.study.model import Work
+from polscale_core.study.storage import SUFFIX
 
 FORMATS = "TXT, Markdown, PDF, Word, HTML, CSV, Excel, JSON, ParlaMint or ZIP"
 
 
 @dataclass(frozen=True)
 class Job:
-    """`field` is the study's collection for this job."""
+    """`field` is where the study has this job's work."""
 
     field: str
     title: str
     what: str
     page: str
-    example: Callable[[], Collection]
+    example: str
 
     @property
-    def articles(self) -> bool:
-        return self.field == "news"
+    def work(self) -> Work:
+        return session.study().works[self.field]
 
-    @property
-    def collection(self) -> Collection:
-        return getattr(session.study(), self.field)
-
-
-PARTIES = Job("parties", "Party texts", "manifestos or speeches", "scale", example_parties)
-NEWS = Job("news", "News articles", "news articles", "camps", example_news)
+    def update_texts(self, change: Callable[[Collection], Collection]) -> None:
+        session.update(f"{self.field}.texts", change)
 
 
-def uploader(label: str, name: str, receive: Callable[[tuple[Upload, ...]], None], **options: Any) -> None:
+PARTIES = Job("parties", "Party texts", "manifestos or speeches", "scale", "manifestos")
+NEWS = Job("news", "News articles", "news articles", "camps", "election news")
+
+
+def uploader(
+    label: str,
+    name: str,
+    receive: Callable[[tuple[Upload, ...]], None],
+    *,
+    offers_studies: bool = True,
+    **options: Any,
+) -> None:
     """An uploader that hands its files over and empties, since Streamlit would lose them on another page."""
     key = session.fresh_key(name)
 
@@ -47,8 +55,17 @@ def uploader(label: str, name: str, receive: Callable[[tuple[Upload, ...]], None
         given = st.session_state[key]
         files = given if isinstance(given, list) else [given] if given else []
         session.fresh_key(name, renew=True)
-        if files:
-            session.guarded(receive, tuple(Upload(file.name, file.getvalue()) for file in files))
+        uploads = [Upload(file.name, file.getvalue()) for file in files]
+        if (
+            context := get_script_run_ctx()
+        ):  # Streamlit would keep its own copies for the rest of the session.
+            for file in files:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        saved = [upload for upload in uploads if offers_studies and upload.name.lower().endswith(SUFFIX)]
+        if saved:
+            st.session_state["offered"] = saved[0]
+        if others := tuple(upload for upload in uploads if upload not in saved):
+            session.guarded(receive, others)
 
     st.file_uploader(label, key=key, on_change=take, **options)
 
@@ -66,9 +83,7 @@ def side_table(
 
 
 def add(job: Job, uploads: tuple[Upload, ...]) -> None:
-    """The first real upload replaces the example, so that fiction never mixes with it."""
-    is_example = job.collection.uploads == job.example().uploads
-    session.change(job.field, (Collection() if is_example else job.collection).adding(uploads))
+    session.update("", lambda study: study.adding(job.field, uploads))
 
 
 def text_uploader(job: Job, then: str = "") -> None:
@@ -84,29 +99,36 @@ def text_uploader(job: Job, then: str = "") -> None:
 
 
 def example_button(job: Job) -> None:
+    def is_real(work: Work) -> bool:
+        return bool(work.texts) and not work.is_example
+
     def load() -> None:
-        session.change(job.field, job.example())
+        session.update(job.field, lambda work: work if is_real(work) else work.example())
         session.go_to(job.page)
 
-    label = f"Try the fictional {'election news' if job.articles else 'manifestos'}"
-    own = bool(job.collection.uploads) and job.collection.uploads != job.example().uploads
-    hint = "Remove your own texts first, on the Texts page." if own else None
-    st.button(label, on_click=load, type="primary", disabled=own, help=hint)
+    hint = "Remove your own texts first, on the Texts page." if is_real(job.work) else None
+    st.button(
+        f"Try the fictional {job.example}", on_click=load, type="primary", disabled=bool(hint), help=hint
+    )
 
 
 def corpus(job: Job) -> Corpus:
     """The job's texts, read now if they have not been."""
-    with feedback.working(f"read-{job.field}"):
-        before = job.collection
-        after = before.read(articles=job.articles)
-    if after is not before and job.collection is before:  # More files may have arrived meanwhile.
-        session.change(job.field, after)
-    return after.corpus
+    while (before := job.work.texts) and before.found is None:
+        with feedback.working(f"read-{job.field}"):
+            found = before.read()
+        session.update(f"{job.field}.texts", partial(_unless_changed, before, found), undoable=False)
+    return job.work.corpus
+
+
+def _unless_changed(before: Collection, found: Collection, now: Collection) -> Collection:
+    """More files may have arrived during the reading."""
+    return found if now is before else now
 
 
 def needs_texts(job: Job) -> bool:
     """If there are no texts yet, say what to do."""
-    if job.collection.uploads:
+    if job.work.texts:
         return False
     st.info(f"Upload {job.what} to begin, or try the example.")
     text_uploader(job)
@@ -115,18 +137,18 @@ def needs_texts(job: Job) -> bool:
 
 
 def summary(job: Job, texts: Corpus) -> None:
-    fictional = " These texts are fictional and model-written." * (
-        job.collection.uploads == job.example().uploads
-    )
     languages = len({text.language for text in texts.texts})
+    counts = f"{feedback.counted(len(texts), 'text')} in {feedback.counted(languages, 'language')}."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            f"{len(texts):,} texts in {languages} language{'s' * (languages != 1)}.{fictional}",
+            f"{counts} These texts are fictional and model-written." if job.work.is_example else counts,
             width="content",
         )
         st.button(
             "Review or add texts", type="tertiary", icon=":material/edit:", on_click=partial(_review, job)
         )
+    with st.container():
+        studies.provenance(job.field)
 
 
 def _review(job: Job) -> None:

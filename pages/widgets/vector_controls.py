@@ -8,15 +8,16 @@ import streamlit as st
 
 from pages.widgets import session, sources
 from polscale_core.files import write_file
-from polscale_core.models.own_vectors import OwnVectors
+from polscale_core.models.own_vectors import stamps
 from polscale_core.readers import Upload, read_table
+from polscale_core.settings.vectors import OwnVectors
 from polscale_core.text.language import LANGUAGE_NAMES
 
-VECTORS = "settings.scale.vectors"
+VECTORS = "parties.settings.vectors"
 
 
 def vector_controls(languages: list[str]) -> None:
-    own = session.study().settings.scale.vectors
+    own = session.at(VECTORS)
     st.markdown("**Your own word vectors**")
     st.caption(
         "word2vec, GloVe or fastText. They are used for the graph, and when the texts decide the axis."
@@ -56,8 +57,8 @@ def _keep(language: str, files: tuple[Upload, ...]) -> None:
 
 
 def _use(language: str, path: str) -> None:
-    own = session.study().settings.scale.vectors
+    own = session.at(VECTORS)
     others = {code: file for code, file in own.files if code} if own and language else {}
     chosen = OwnVectors(tuple((others | {language: path.strip().strip('"')}).items()))
-    chosen.stamp()
+    stamps(chosen)
     session.change(VECTORS, chosen)

@@ -1,4 +1,4 @@
-"""The methods paragraphs of the report, and what they cite."""
+"""The methods paragraphs, which say what was run."""
 
 from polscale_core.analysis.camps import NameSplit
 from polscale_core.analysis.scale.counting import REFITS
@@ -7,40 +7,28 @@ from polscale_core.analysis.scale.result import Scale
 from polscale_core.methods.bootstrap import resample_count
 from polscale_core.models.conversion import MODEL, REVISION
 from polscale_core.models.pipelines import VERSION, default_pipeline
+from polscale_core.settings.scale import Named, Wordfish, Wordscores
 from polscale_core.text.language import LANGUAGE_NAMES
 from polscale_core.version import VERSION as POLSCALE
-
-# A reference is listed if a paragraph has its key.
-REFERENCES = {
-    "Chen & Wu": "Chen, C. C. and Wu, C.-Y. (2010). Bipolar Person Name Identification of Topic Documents Using "
-    "Principal Component Analysis.",
-    "Glavaš": "Glavaš, G., Nanni, F. and Ponzetto, S. P. (2017). Unsupervised Cross-Lingual Scaling of Political "
-    "Texts. Proceedings of EACL, volume 2, 688–693.",
-    "Laver": "Laver, M., Benoit, K. and Garry, J. (2003). Extracting policy positions from political texts using "
-    "words as data. American Political Science Review 97(2), 311–331.",
-    "Slapin": "Slapin, J. B. and Proksch, S.-O. (2008). A scaling model for estimating time-series party positions "
-    "from texts. American Journal of Political Science 52(3), 705–722.",
-    "Yeh": "Yeh, A. (2000). More accurate tests for the statistical significance of result differences. "
-    "Proceedings of COLING, 947–953.",
-}
-COMPARISON = " Methods were compared with the shuffling test of Yeh (2000)."
 
 
 def scale_methods(scale: Scale) -> str:
     settings, table = scale.settings, scale.table
     languages = ", ".join(sorted(LANGUAGE_NAMES.get(code, code) for code in set(table["language"])))
     said = [f"PolScale {POLSCALE} placed {len(table)} texts ({languages}; {table['words'].sum():,} words)."]
-    if settings.method == "wordfish":
+    axis = settings.axis
+    if isinstance(axis, Wordfish):
         said.append(
             "Positions are Wordfish estimates (Slapin & Proksch 2008), from words in two or more texts."
         )
-    elif settings.method == "wordscores":
-        references = "; ".join(f"{label} = {score:g}" for label, score in settings.reference_scores)
+    elif isinstance(axis, Wordscores):
+        references = "; ".join(f"{label} = {score:g}" for label, score in axis.references)
         said.append(
             f"Positions are raw Wordscores (Laver, Benoit & Garry 2003), with the references {references}."
         )
-    elif poles := settings.poles:
-        origin = "built-in, model-written" if isinstance(settings.dimension, str) else "analyst's"
+    elif isinstance(axis, Named):
+        poles = axis.poles
+        origin = "built-in, model-written" if isinstance(axis.dimension, str) else "analyst's"
         said.append(
             f"The dimension ({poles.title}) is defined by the {origin} statements listed below, {len(poles.low)} "
             f"for the low pole and {len(poles.high)} for the high pole. Up to {passages_per_text(scale.index)} "

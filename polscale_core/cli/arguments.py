@@ -84,6 +84,11 @@ def _job(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
     job.add_argument("--report", type=Path, metavar="HTML", help="write the report")
     _bundles(job)
     job.add_argument("--save", type=Path, metavar="STUDY", help="write a .polscale study")
+    job.add_argument(
+        "--save-everything",
+        action="store_true",
+        help="with --save: also the files as they came, and all that was filtered out or skipped",
+    )
     add = job.add_argument_group("reading").add_argument
     add("--metadata", type=Path, metavar="TABLE", help="a table with a row for each file")
     for role in ("text", "party", "speaker", "date", "language"):
@@ -101,6 +106,9 @@ def _job(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
 
 
 def _bundles(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--recompute", action="store_true", help="compute anew, instead of using a study's saved numbers"
+    )
     command.add_argument("--tables", type=Path, metavar="ZIP", help="write all tables as CSV")
     command.add_argument("--charts", type=Path, metavar="FOLDER", help="write each chart as HTML")
 

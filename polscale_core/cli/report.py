@@ -2,10 +2,13 @@
 
 import argparse
 
-from polscale_core.cli import job
+from polscale_core.cli import inputs, outputs
 from polscale_core.corpus import Notice
+from polscale_core.jobs.results import provenance
 
 
 def run(arguments: argparse.Namespace) -> list[Notice]:
-    job.check_outputs(arguments)
-    return job.write_extras(job.saved_study(arguments.study), arguments)
+    outputs.check_outputs(arguments)
+    study = inputs.saved_study(arguments.study, arguments)
+    origins = dict.fromkeys(filter(None, map(provenance, study.works.values())))
+    return [*origins, *outputs.write_extras(study, arguments)]

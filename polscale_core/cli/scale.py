@@ -6,67 +6,75 @@ from pathlib import Path
 
 import pandas as pd
 
-from polscale_core.analysis.scale.evidence import telling_passages
-from polscale_core.analysis.scale.result import Scale
-from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.analysis.validation.matching import known_positions, match_rows, position_columns
 from polscale_core.choices import DIMENSIONS
-from polscale_core.cli import job
+from polscale_core.cli import inputs, outputs
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, graphml_bytes, write_file
-from polscale_core.models.own_vectors import OwnVectors, translation_quality
 from polscale_core.readers import parse_numbers, read_table
+from polscale_core.results import Results
 from polscale_core.settings.dimensions import dimension_from_table
 from polscale_core.settings.scale import ScaleSettings
+from polscale_core.settings.vectors import OwnVectors
 from polscale_core.study.model import Study
 from polscale_core.text.language import language_code
 
 
 def run(arguments: argparse.Namespace) -> list[Notice]:
-    study, scale, notices = scaled(arguments)
-    job.write_result(scale.table, arguments.out)
+    study = chosen_study(arguments)
+    results, notices = inputs.results_and_notices(study.parties, "scale")
+    notices += _option_notices(arguments, study, results)
+    outputs.write_result(results["scale"], arguments.out)
     if arguments.evidence:
-        write_file(arguments.evidence, csv_bytes(telling_passages(scale)))
+        write_file(arguments.evidence, csv_bytes(results["passages"]))
     if arguments.graph:
         from polscale_core.report.figures.network import nearest_edges
 
-        edges = nearest_edges(scale.similarity(), study.settings.look.links)
+        edges = nearest_edges(results["similarity"], study.parties.look.links)
         as_graphml = arguments.graph.suffix.lower() == ".graphml"
-        write_file(arguments.graph, graphml_bytes(scale.table, edges) if as_graphml else csv_bytes(edges))
-    return notices + job.write_extras(study, arguments)
+        write_file(
+            arguments.graph, graphml_bytes(results["scale"], edges) if as_graphml else csv_bytes(edges)
+        )
+    return notices + outputs.write_extras(study, arguments)
 
 
-def scaled(arguments: argparse.Namespace) -> tuple[Study, Scale, list[Notice]]:
-    study = job.load_study(arguments, "parties")
-    corpus, look = study.parties.corpus, study.settings.look
-    with job.explaining(corpus):
-        scale = scale_texts(corpus, _settings(arguments, study))
-    settings, notices = scale.settings, list(scale.notices)
+def chosen_study(arguments: argparse.Namespace) -> Study:
+    """The inputs as a study, with the options of the scale."""
+    study = inputs.load_study(arguments, "parties")
+    parties, settings = study.parties, _settings(arguments, study)
+    labels = {text.label for text in parties.corpus.texts}
+    if missing := {*(settings.pivots or ()), *dict(settings.reference_scores)} - labels:
+        raise PolScaleError(f"No usable text is called '{min(missing)}'. Choose from the texts' labels.")
+    if settings != study.scale_settings:
+        parties = replace(parties, settings=parties.settings.choosing(settings, parties.corpus))
     if arguments.colour_by:
-        if arguments.colour_by not in scale.metadata_columns:
-            raise PolScaleError(
-                f"Cannot colour by {arguments.colour_by}. Choose from: {', '.join(scale.metadata_columns)}."
-            )
-        look = replace(look, colour_by=arguments.colour_by)
-    if (arguments.measure or arguments.vectors) and (settings.poles or settings.method != "semantic"):
+        columns = dict.fromkeys(
+            ["language", *(name for text in parties.corpus.texts for name in text.metadata)]
+        )
+        if arguments.colour_by not in columns:
+            raise PolScaleError(f"Cannot colour by {arguments.colour_by}. Choose from: {', '.join(columns)}.")
+        parties = replace(parties, look=replace(parties.look, colour_by=arguments.colour_by))
+    return replace(study, parties=parties)
+
+
+def _option_notices(arguments: argparse.Namespace, study: Study, results: Results) -> list[Notice]:
+    notices, axis = [], study.parties.settings.axis
+    if (arguments.measure or arguments.vectors) and axis != "auto":
         notices.append(
             Notice("Method", "--measure and --vectors set only the graph, unless the dimension is auto.")
         )
-    if settings.vectors:
-        notices += [
-            Notice(
-                f"{row.source} to {row.target}",
-                f"P@1 {row.p_at_1:.1%} and P@5 {row.p_at_5:.1%} on {row.test_words} held-out words.",
-            )
-            for row in translation_quality(settings.vectors).itertuples()
-        ]
-    return replace(study, settings=replace(study.settings, scale=settings, look=look)), scale, notices
+    if arguments.reference and axis != "wordscores":
+        notices.append(Notice("Method", "--reference was not used: only Wordscores takes it."))
+    for row in results["translation"].itertuples() if "translation" in results else ():
+        precision = f"P@1 {row.p_at_1:.1%} and P@5 {row.p_at_5:.1%} on {row.test_words} held-out words."
+        notices.append(Notice(f"{row.source} to {row.target}", precision))
+    return notices
 
 
 def _settings(arguments: argparse.Namespace, study: Study) -> ScaleSettings:
     """The options, laid over the study's settings. One that picks the axis replaces the study's choice whole."""
-    choices = job.given(arguments, ScaleSettings)
+    choices = inputs.given(arguments, ScaleSettings)
     if arguments.dimension and arguments.dimension not in DIMENSIONS:
         if not Path(arguments.dimension).is_file():
             raise PolScaleError(
@@ -83,6 +91,9 @@ def _settings(arguments: argparse.Namespace, study: Study) -> ScaleSettings:
     axis = {"method": "semantic", "dimension": None, "as_published": False, "pivots": None}
     if choices.keys() & {*axis, "vectors"}:
         choices = axis | choices
+    scores = study.parties.settings.settings(study.parties.corpus, "wordscores").reference_scores
+    if choices.get("method") == "wordscores":
+        choices = {"reference_scores": scores} | choices
     return replace(study.scale_settings, **choices)
 
 

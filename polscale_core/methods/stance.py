@@ -70,15 +70,17 @@ def positions(
 
     # The log odds of a one-sided text grow without bound, where positions do not.
     placed = np.tanh(standardised(scores) / SATURATION)
-    spoken = languages[fitted]
-    means = group_means(placed[fitted], spoken)
-    own = placed[fitted] - means
-    suggested = smoother(vectors[fitted], spoken) @ own
-    suggested -= group_means(suggested, spoken)
-    suggested *= own[:, 0].std() / max(suggested[:, 0].std(), 1e-9)
+    fitted_languages = languages[fitted]
+    means = group_means(placed[fitted], fitted_languages)
+    offsets = placed[fitted] - means
+    suggested = smoother(vectors[fitted], fitted_languages) @ offsets
+    suggested -= group_means(suggested, fitted_languages)
+    suggested *= offsets[:, 0].std() / max(suggested[:, 0].std(), 1e-9)
     # Small gaps between languages are partly the encoder's; large ones are real. So a language with texts
     # from one side keeps its place, and one with too few texts to judge is left alone.
-    _, codes, sizes = np.unique(spoken, return_inverse=True, return_counts=True)
+    _, codes, sizes = np.unique(fitted_languages, return_inverse=True, return_counts=True)
     bias = np.clip(means / 2, -MAX_LANGUAGE_BIAS, MAX_LANGUAGE_BIAS)
-    placed[fitted] += SMOOTHING * (suggested - own) - bias * (sizes >= MIN_TEXTS_PER_LANGUAGE)[codes, None]
+    placed[fitted] += (
+        SMOOTHING * (suggested - offsets) - bias * (sizes >= MIN_TEXTS_PER_LANGUAGE)[codes, None]
+    )
     return standardised(placed)

@@ -34,6 +34,10 @@ def piece_splitter() -> Any:
     return SentencePieceProcessor(model_proto=(_folder() / PIECES_FILE).read_bytes())
 
 
+def pieces_of(paragraph: str) -> list[str]:
+    return list(piece_splitter().encode(paragraph, out_type=str))
+
+
 @cache
 def _network() -> Any:
     import ctranslate2

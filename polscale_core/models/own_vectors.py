@@ -1,19 +1,18 @@
 """The analyst's own word vectors, joined into one space."""
 
-from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from polscale_core.errors import PolScaleError
+from polscale_core.memory import remembered
 from polscale_core.methods.arrays import mutual_neighbours
 from polscale_core.methods.glavas import translation_matrix, translation_ranks
 from polscale_core.models.encoder import encode
 from polscale_core.models.vector_files import VectorFile, load_vectors, stamp
+from polscale_core.settings.vectors import OwnVectors
 from polscale_core.text.index import Index
-from polscale_core.text.language import language_code
 
 PAIRED_WORDS = 8_000
 CANDIDATES = 20_000
@@ -22,39 +21,9 @@ MIN_PAIRS = 20
 MIN_P_AT_5 = 0.1
 
 
-@dataclass(frozen=True)
-class OwnVectors:
-    """`files` holds (language, path), or one ("", path) for a space that all languages already share.
-
-    Separate spaces are mapped to the English one, or else the first. `dictionary` holds (language, word, word
-    in that target language); for a language that it leaves out, the encoder finds the pairs.
-    """
-
-    files: tuple[tuple[str, str], ...]
-    dictionary: tuple[tuple[str, str, str], ...] = ()
-
-    def __post_init__(self) -> None:
-        languages = [language for language, _ in self.files]
-        if not languages or len(set(languages)) < len(languages) or ("" in languages and len(languages) > 1):
-            raise PolScaleError("Give one vector file for each language, or a single file for all of them.")
-
-    @property
-    def target(self) -> str:
-        return "en" if "en" in dict(self.files) else self.files[0][0]
-
-    def stamp(self) -> tuple[str, ...]:
-        return tuple(stamp(path) for _, path in self.files)
-
-    def with_dictionary(self, table: pd.DataFrame) -> "OwnVectors":
-        """Add the pairs of a table whose columns are named after languages."""
-        table = table.rename(columns=lambda name: language_code(name) or name)
-        table = table.map(lambda word: word.strip().lower())
-        sources = [language for language, _ in self.files if language != self.target and language in table]
-        if self.target not in table or not sources:
-            wanted = ", ".join(language for language, _ in self.files) or "de, en"
-            raise PolScaleError(f"The dictionary's header must name the vector files' languages: {wanted}.")
-        pairs = ((s, *pair) for s in sources for pair in zip(table[s], table[self.target], strict=True))
-        return OwnVectors(self.files, self.dictionary + tuple(pairs))
+def stamps(own: OwnVectors | None) -> tuple[str, ...]:
+    """Changes whenever one of the files does."""
+    return tuple(stamp(path) for _, path in own.files) if own else ()
 
 
 def joined_vectors(index: Index, own: OwnVectors) -> tuple[np.ndarray, np.ndarray]:
@@ -67,7 +36,7 @@ def joined_vectors(index: Index, own: OwnVectors) -> tuple[np.ndarray, np.ndarra
             rows = file.rows([prefix + index.words[number] for number in numbers])
             vectors = file.vectors[rows[rows >= 0]]
             if language in paths and language != own.target:
-                vectors = vectors @ _bridge(own, language, own.stamp())[0]
+                vectors = vectors @ _bridge(own, language, stamps(own))[0]
             usable = vectors.any(axis=1)
             known.append(numbers[rows >= 0][usable])
             blocks.append(vectors[usable])
@@ -79,10 +48,10 @@ def joined_vectors(index: Index, own: OwnVectors) -> tuple[np.ndarray, np.ndarra
 def translation_quality(own: OwnVectors) -> pd.DataFrame:
     """P@1 and P@5 of each translation matrix, on words that it was not fitted to."""
     sources = [language for language, _ in own.files if language != own.target]
-    return pd.DataFrame([_bridge(own, language, own.stamp())[1] for language in sources])
+    return pd.DataFrame([_bridge(own, language, stamps(own))[1] for language in sources])
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _bridge(own: OwnVectors, language: str, _stamp: tuple[str, ...]) -> tuple[np.ndarray, dict[str, object]]:
     source, target = (load_vectors(dict(own.files)[each]) for each in (language, own.target))
     given = [pair[1:] for pair in own.dictionary if pair[0] == language]

@@ -6,14 +6,16 @@ By default a word is the sum of its subword pieces, each encoded alone by the se
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import sparse
 
+from polscale_core.memory import remembered
 from polscale_core.methods.arrays import membership, ones_matrix
 from polscale_core.models.encoder import encode_pieces, piece_splitter
-from polscale_core.models.own_vectors import OwnVectors, joined_vectors
+from polscale_core.models.own_vectors import joined_vectors, stamps
+from polscale_core.settings.vectors import OwnVectors
 from polscale_core.text.index import Index
 
 WORDS_PER_BLOCK = 20_000
@@ -40,19 +42,15 @@ class WordSpace:
     def scaled(self, factors: np.ndarray) -> "WordSpace":
         return WordSpace(sparse.diags_array(factors.astype(np.float32)) @ self.spelling, self.basis)
 
+    @cached_property
     def normalised(self) -> "WordSpace":
         blocks = (slice(top, top + WORDS_PER_BLOCK) for top in range(0, len(self.known), WORDS_PER_BLOCK))
         lengths = np.concatenate([np.linalg.norm(self.vectors(block), axis=1) for block in blocks])
         return self.scaled(1 / np.maximum(lengths, 1e-12))
 
 
-def word_space(index: Index, own: OwnVectors | None) -> WordSpace:
-    return _own_space(index, own, own.stamp()) if own else encoder_space(index)
-
-
-@lru_cache(maxsize=4)
-def encoder_space(index: Index) -> WordSpace:
-    return _from_pieces(index.words)
+def word_space(index: Index, own: OwnVectors | None = None) -> WordSpace:
+    return _space(index, own, stamps(own))
 
 
 def rough_vectors(passages: Sequence[str]) -> np.ndarray:
@@ -62,8 +60,10 @@ def rough_vectors(passages: Sequence[str]) -> np.ndarray:
     )
 
 
-@lru_cache(maxsize=2)
-def _own_space(index: Index, own: OwnVectors, _stamp: tuple[str, ...]) -> WordSpace:
+@remembered(4)
+def _space(index: Index, own: OwnVectors | None, _stamps: tuple[str, ...]) -> WordSpace:
+    if own is None:
+        return _from_pieces(index.words)
     known, basis = joined_vectors(index, own)
     return WordSpace(membership(known, len(index.words)), basis)
 

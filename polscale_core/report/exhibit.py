@@ -7,8 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from polscale_core.report.figures.style import Canvas
-from polscale_core.study.model import ChartEdit, Look
+from polscale_core.results import Results
+from polscale_core.settings.look import ChartEdit, Look, chart_id
 
+HOVER = " Names that do not fit show on hover."
 _HEADINGS = {
     "adjusted_r2": "share explained (adjusted R²)",
     "p_at_1": "P@1",
@@ -36,9 +38,24 @@ class Exhibit:
     table: pd.DataFrame
     draw: Callable[[Canvas], go.Figure] | None = None
 
-    def canvas(self, look: Look) -> Canvas:
-        edit = look.charts.get(self.key, ChartEdit())
-        return Canvas(edit.title or self.title, edit.width, edit.height, look.colours)
 
-    def figure(self, look: Look) -> go.Figure | None:
-        return self.draw(self.canvas(look)) if self.draw else None
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """Results with the look of their `job`. Titles are kept for the `subject`, such as a dimension."""
+
+    results: Results
+    look: Look
+    job: str = ""
+    subject: str = ""
+
+    def chart_edit(self, key: str) -> ChartEdit:
+        return self.look.charts.get(chart_id(key, self.subject), ChartEdit())
+
+    def figure(self, exhibit: Exhibit) -> go.Figure | None:
+        edit = self.chart_edit(exhibit.key)
+        canvas = Canvas(edit.title or exhibit.title, edit.width, edit.height, self.look.colours)
+        return exhibit.draw(canvas) if exhibit.draw else None
+
+
+Maker = Callable[[Shown], Exhibit | None]
+"""Gives None where the results have nothing of its kind."""

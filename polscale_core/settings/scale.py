@@ -1,22 +1,68 @@
-"""Everything that decides a scale, with each default written once."""
+"""Everything that decides a scale: the settings of each method, and the one constructor that users call."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
 from polscale_core.errors import PolScaleError
-from polscale_core.models.own_vectors import OwnVectors
 from polscale_core.settings.dimensions import Dimension, built_in
+from polscale_core.settings.vectors import OwnVectors
+
+TextKey = TypeVar("TextKey", str, int)
+"""A text is named by its label, and inside an analysis by its row."""
+
+
+@dataclass(frozen=True)
+class Named:
+    """A built-in dimension by its name, or the analyst's own."""
+
+    dimension: str | Dimension
+
+    @property
+    def poles(self) -> Dimension:
+        return built_in(self.dimension) if isinstance(self.dimension, str) else self.dimension
+
+    @property
+    def title(self) -> str:
+        return self.poles.title
+
+
+@dataclass(frozen=True)
+class Unsupervised(Generic[TextKey]):
+    """The texts decide. `pivots` are the texts at −1 and +1."""
+
+    measure: str
+    as_published: bool
+    pivots: tuple[TextKey, TextKey] | None
+
+    @property
+    def title(self) -> str:
+        return f"Main difference ({self.measure}{', as published' if self.as_published else ''})"
+
+
+@dataclass(frozen=True)
+class Wordfish:
+    title = METHODS["wordfish"]
+
+
+@dataclass(frozen=True)
+class Wordscores(Generic[TextKey]):
+    references: tuple[tuple[TextKey, float], ...]
+    title = METHODS["wordscores"]
+
+
+Axis = Named | Unsupervised[TextKey] | Wordfish | Wordscores[TextKey]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ScaleSettings:
-    """How to scale.
+    """How to scale. The fields keep what was given, so `dataclasses.replace` works; `axis` is what they mean.
 
     `dimension` is a built-in name, a `Dimension`, or "auto" to let the texts decide. Left out, it is
     "left-right", unless `as_published`, `pivots` or `vectors` ask for "auto". `measure` sets the similarity
-    graph, and the scale too under "auto". `pivots` are the labels of the texts at −1 and +1.
+    graph, and the scale too under "auto". `pivots` and `reference_scores` name texts by their labels.
     """
 
     method: str = "semantic"
@@ -31,21 +77,18 @@ class ScaleSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        paper_only = self.as_published or self.pivots is not None
-        if self.dimension is None:
-            unsupervised = paper_only or self.vectors is not None or self.method != "semantic"
-            object.__setattr__(self, "dimension", "auto" if unsupervised else "left-right")
         if isinstance(self.reference_scores, Mapping):
             object.__setattr__(self, "reference_scores", tuple(self.reference_scores.items()))
         if self.pivots is not None:
             object.__setattr__(self, "pivots", tuple(self.pivots))
         for name, choices in (("method", METHODS), ("measure", MEASURES), ("dimension", DIMENSIONS)):
             value = getattr(self, name)
-            if not isinstance(value, Dimension) and value not in choices:
+            if not isinstance(value, Dimension | None) and value not in choices:
                 raise PolScaleError(f"There is no {name} '{value}'. Choose from {', '.join(choices)}.")
-        if self.method != "semantic" and (self.dimension != "auto" or paper_only):
+        is_named, paper_only = self.dimension not in (None, "auto"), self.as_published or self.pivots
+        if self.method != "semantic" and (is_named or paper_only):
             raise PolScaleError(f"{METHODS[self.method]} takes no dimension, pivots or 'as published'.")
-        if paper_only and self.dimension != "auto":
+        if paper_only and is_named:
             raise PolScaleError("Pivots and 'as published' belong to the dimension 'auto'. Choose that one.")
         if self.as_published and self.measure == "passage":
             raise PolScaleError("The paper has no passage measure. Choose aggregation or alignment.")
@@ -57,16 +100,16 @@ class ScaleSettings:
             raise PolScaleError(f"The seed is {self.seed}. Give a whole number, 0 or more.")
 
     @property
-    def poles(self) -> Dimension | None:
-        """The statements of a named dimension, or None where the texts decide."""
-        if isinstance(self.dimension, str):
-            return None if self.dimension == "auto" else built_in(self.dimension)
-        return self.dimension
+    def axis(self) -> Axis[str]:
+        if self.method == "wordfish":
+            return Wordfish()
+        if self.method == "wordscores":
+            return Wordscores(self.reference_scores)
+        default = "auto" if self.as_published or self.pivots or self.vectors else "left-right"
+        if (dimension := self.dimension or default) != "auto":
+            return Named(dimension)
+        return Unsupervised(self.measure, self.as_published, self.pivots)
 
     @property
     def title(self) -> str:
-        if self.method != "semantic":
-            return METHODS[self.method]
-        if self.poles:
-            return self.poles.title
-        return f"Main difference ({self.measure}{', as published' if self.as_published else ''})"
+        return self.axis.title

@@ -1,142 +1,163 @@
-"""Everything that an analyst has given or chosen."""
+"""Everything that an analyst has given or chosen. Each job holds its own, so no setting outlives its texts."""
 
-import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from typing import Any, ClassVar, Self
 
-from polscale_core.analysis.camps import NameSettings
+import pandas as pd
+
 from polscale_core.corpus import Corpus
-from polscale_core.errors import PolScaleError
-from polscale_core.readers import ReadOptions, Upload, read
-from polscale_core.settings.dimensions import Dimension
+from polscale_core.places import ASSETS
+from polscale_core.readers import Upload
+from polscale_core.results import Results
+from polscale_core.settings.look import Look
+from polscale_core.settings.names import NameSettings
 from polscale_core.settings.scale import ScaleSettings
-
-CHART_WIDTHS = 480, 2400
-CHART_HEIGHTS = 300, 8000
-
-
-@dataclass(frozen=True)
-class TextEdit:
-    """The analyst's changes to one text. An empty label or language leaves it as read."""
-
-    label: str = ""
-    language: str = ""
-    excluded: bool = False
-    removed: bool = False
+from polscale_core.study.collection import Collection
+from polscale_core.study.scale_choices import Check, ScaleChoices
 
 
-@dataclass(frozen=True)
-class Collection:
-    """The texts for one job. `found` is what the uploads gave, or None until they have been read."""
+def example_file(name: str) -> Upload:
+    """The examples are fictional and model-written."""
+    return Upload(name, (ASSETS / "examples" / name).read_bytes())
 
-    uploads: tuple[Upload, ...] = ()
-    metadata: Upload | None = None
-    options: ReadOptions = field(default_factory=ReadOptions)
-    found: Corpus | None = None
-    edits: dict[str, TextEdit] = field(default_factory=dict)
 
-    def read(self, *, articles: bool) -> "Collection":
-        if self.found is not None or not self.uploads:
-            return self
-        return replace(
-            self, found=read(self.uploads, self.options, metadata=self.metadata, articles=articles)
-        )
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """The results that came with a study, the PolScale version that made them, and what they were made from."""
 
-    def adding(self, uploads: tuple[Upload, ...]) -> "Collection":
-        """The same file uploaded again is not added twice."""
-        return replace(self, uploads=tuple(dict.fromkeys(self.uploads + uploads)), found=None)
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        """The texts as edited."""
-        if self.found is None:
-            return Corpus(())
-        if not self.edits:
-            return self.found
-        texts, gone = {}, set()
-        for text in self.found.texts:
-            edit = self.edits.get(text.label, TextEdit())
-            label = edit.label or text.label
-            if edit.excluded or edit.removed:
-                gone.add(text.label)
-            elif label in texts:
-                raise PolScaleError(f"Two texts are called '{label}'. Give each its own label.")
-            else:
-                edited = text.in_language(edit.language) if edit.language else text
-                texts[label] = replace(edited, label=label) if edit.label else edited
-        return Corpus(tuple(texts.values()), tuple(n for n in self.found.notices if n.subject not in gone))
+    version: str
+    results: Mapping[str, Results]
+    basis: object
 
 
 @dataclass(frozen=True)
-class ChartEdit:
-    title: str = ""
-    width: int = 860
-    height: int | None = None
+class Work:
+    """One job. `known` is a table of known positions or camps."""
 
-    def __post_init__(self) -> None:
-        for size, (least, most) in ((self.width, CHART_WIDTHS), (self.height, CHART_HEIGHTS)):
-            if size is not None and not least <= size <= most:
-                raise PolScaleError(f"A chart cannot be {size} pixels. Choose from {least} to {most}.")
+    JOB: ClassVar[str]
+    EXAMPLE: ClassVar[str]
 
-
-@dataclass(frozen=True)
-class Look:
-    """How the charts are drawn. `plane` names the two dimensions to cross, where "" is the current scale."""
-
-    colour_by: str = ""
-    group_rows: bool = False
-    colours: dict[str, str] = field(default_factory=dict)
-    links: int = 2
-    plane: tuple[str, str] | None = None
-    series: tuple[str, ...] = ()
-    charts: dict[str, ChartEdit] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if self.links < 1 or not all(re.fullmatch("#[0-9a-fA-F]{6}", c) for c in self.colours.values()):
-            raise PolScaleError("Links must be 1 or more, and colours written like #0072B2.")
-
-
-@dataclass(frozen=True)
-class Check:
-    """How known positions are compared. `rows` holds matches that the analyst set, with −1 for none."""
-
-    column: str = ""
-    rows: dict[str, int] = field(default_factory=dict)
-    rivals: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Settings:
-    """`own_dimension` keeps the analyst's statements while another dimension is chosen."""
-
-    scale: ScaleSettings = field(default_factory=ScaleSettings)
-    own_dimension: Dimension | None = None
-    names: NameSettings = field(default_factory=NameSettings)
+    texts: Collection
+    settings: Any
+    known: Upload | None = None
     look: Look = field(default_factory=Look)
+    is_example: bool = False
+    saved: Saved | None = field(default=None, compare=False)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.texts.corpus
+
+    @property
+    def basis(self) -> object:
+        """All that decides this job's numbers."""
+        return self.corpus, self.settings, self.known
+
+    @property
+    def stored(self) -> Mapping[str, Results]:
+        """The saved results, for as long as nothing behind them has changed."""
+        return self.saved.results if self.saved and self.saved.basis == self.basis else {}
+
+    def with_saved(self, version: str, results: Mapping[str, Results]) -> Self:
+        return replace(self, saved=Saved(version, results, self.basis))
+
+    def with_known(self, table: Upload | None) -> Self:
+        return replace(self, known=table)
+
+    def emptied(self) -> Self:
+        return type(self)()  # type: ignore[call-arg]
+
+    def example(self) -> Self:
+        empty = self.emptied()
+        return replace(empty, texts=empty.texts.adding([example_file(self.EXAMPLE)]), is_example=True)
+
+    def without_files(self, ids: Iterable[str]) -> Self:
+        texts = self.texts.without_files(ids)
+        return replace(self, texts=texts) if texts else self.emptied()
+
+
+@dataclass(frozen=True)
+class Parties(Work):
+    JOB = "parties"
+    EXAMPLE = "manifestos.csv"
+
+    texts: Collection = field(default_factory=Collection)
+    settings: ScaleChoices = field(default_factory=ScaleChoices)
     check: Check = field(default_factory=Check)
+
+    @property
+    def basis(self) -> object:
+        return super().basis, self.check
+
+    def with_known(self, table: Upload | None) -> Self:
+        return replace(self, known=table, check=Check())
+
+    def emptied(self) -> Self:
+        """Statements that the analyst wrote are about no text, so they stay."""
+        return type(self)(settings=ScaleChoices(own=self.settings.own))
+
+
+@dataclass(frozen=True)
+class News(Work):
+    JOB = "news"
+    EXAMPLE = "election-news.jsonl"
+
+    texts: Collection = field(default_factory=lambda: Collection(articles=True))
+    settings: NameSettings = field(default_factory=NameSettings)
 
 
 @dataclass(frozen=True)
 class Study:
-    parties: Collection = field(default_factory=Collection)
-    news: Collection = field(default_factory=Collection)
-    known_positions: Upload | None = None
-    known_camps: Upload | None = None
-    settings: Settings = field(default_factory=Settings)
+    parties: Parties = field(default_factory=Parties)
+    news: News = field(default_factory=News)
 
-    def read(self) -> "Study":
-        """With any uploads that are still unread, read."""
-        return replace(self, parties=self.parties.read(articles=False), news=self.news.read(articles=True))
+    def __bool__(self) -> bool:
+        return bool(self.parties.texts or self.news.texts)
+
+    @property
+    def works(self) -> dict[str, Work]:
+        return {work.JOB: work for work in (self.parties, self.news)}
+
+    def with_works(self, works: Mapping[str, Any]) -> "Study":
+        return replace(self, **works)
 
     @property
     def scale_settings(self) -> ScaleSettings:
-        """The settings, without pivots or reference scores for texts that are no longer in use."""
-        scale, labels = self.settings.scale, {text.label for text in self.parties.corpus.texts}
-        references = tuple(pair for pair in scale.reference_scores if pair[0] in labels)
-        pivots = scale.pivots if scale.pivots and labels.issuperset(scale.pivots) else None
-        return replace(scale, reference_scores=references, pivots=pivots)
+        return self.parties.settings.settings(self.parties.corpus)
+
+    @property
+    def name_settings(self) -> NameSettings:
+        return self.news.settings
+
+    @property
+    def stored_tables(self) -> dict[str, pd.DataFrame]:
+        """The numbers as they were saved, such as "scale" and "names"."""
+        results = (each for work in self.works.values() for each in work.stored.values())
+        return {name: table for each in results for name, table in each.tables()}
+
+    def read(self) -> "Study":
+        """With any uploads that are still unread, read."""
+        return self.with_works(
+            {job: replace(work, texts=work.texts.read()) for job, work in self.works.items()}
+        )
+
+    def adding(self, job: str, uploads: Iterable[Upload]) -> "Study":
+        """Real files replace the examples, and all that was chosen for those."""
+        real = self._without_examples()
+        work = real.works[job]
+        return real.with_works({job: replace(work, texts=work.texts.adding(uploads))})
+
+    def unmixed(self) -> "Study":
+        """What to report and save: an example never appears beside real texts."""
+        return self._without_examples() or self
+
+    def _without_examples(self) -> "Study":
+        return self.with_works({job: work.emptied() for job, work in self.works.items() if work.is_example})
 
     def without_own_pipeline(self) -> "Study":
         """For a shared server, where a study must not choose code or folders to load."""
-        names = replace(self.settings.names, pipeline=NameSettings().pipeline)
-        return replace(self, settings=replace(self.settings, names=names))
+        news = replace(self.news, settings=replace(self.news.settings, pipeline=None))
+        return replace(
+            self, news=news.with_saved(news.saved.version, self.news.stored) if news.saved else news
+        )

@@ -1,78 +1,90 @@
-"""One browser's study in progress, kept on disk unless the server is shared."""
+"""One browser's study in progress, with its history. All tabs of that browser share it."""
 
-import json
 import shutil
 import tempfile
 import threading
-from dataclasses import asdict, replace
-from functools import partial
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from polscale_core.errors import PolScaleError
-from polscale_core.files import write_file
-from polscale_core.models import vector_cache
-from polscale_core.places import cache_folder
-from polscale_core.study.model import Settings, Study
-from polscale_core.study.storage import open_study, write_study
+from polscale_core.study import keeping
+from polscale_core.study.model import Study
 
-DATA, SETTINGS = "texts.polscale", "settings.json"
+UNDO_STEPS = 100
+Change = Callable[[Study], Study]
 
 
 class Workspace:
-    """With a `folder`, every change is saved there. The settings have a small file of their own, so that
-    moving a slider does not write the texts again."""
+    """A change is a function of the current study, so one from a tab that shows an older study loses nothing.
+
+    With a `folder`, every change is kept there, and so is the study from before the last loss of a file.
+    """
 
     def __init__(self, folder: Path | None) -> None:
         self.is_kept = folder is not None
         self._temporary = None if folder else tempfile.TemporaryDirectory(prefix="polscale-")
         self.folder = folder or Path(self._temporary.name if self._temporary else "")
         self.problem = ""
-        self._lock = threading.Lock()
-        self.study = self._saved = self._restored()
+        self._lock = threading.RLock()
+        self._history: deque[Study] = deque(maxlen=UNDO_STEPS)
+        self._study = Study()
+        self._written: Study | None = None
+        self._stamp: int | None = None
+        with suppress(PolScaleError):
+            self._history.extend(filter(None, [keeping.kept_study(self.folder / keeping.BEFORE)]))
 
-    def _restored(self) -> Study:
-        try:
-            study = open_study(self.folder / DATA) if (self.folder / DATA).exists() else Study()
-            if not (self.folder / SETTINGS).exists():
-                return study
-            settings = TypeAdapter(Settings).validate_json((self.folder / SETTINGS).read_bytes())
-        except (PolScaleError, ValueError, OSError):
-            aside = Path(tempfile.mkdtemp(prefix="unreadable-", dir=self.folder.parent)) / "work"
-            self.folder.rename(aside)
-            self.problem = f"Your earlier work could not be opened. It was moved to {aside}."
-            return Study()
-        return replace(study, settings=settings)
-
-    def update(self, study: Study) -> None:
+    @property
+    def study(self) -> Study:
         with self._lock:
-            self.study = study
-            if self.is_kept:
+            # Starting PolScale twice gives two servers, and one browser may use both.
+            if self.is_kept and self._stamp != keeping.stamp(self.folder):
                 try:
-                    self._save(study)
-                except (PolScaleError, OSError) as error:
-                    self.problem = f"Your work is not being kept between visits, so save the study. {error}"
+                    self._study = keeping.kept_study(self.folder)
+                except PolScaleError:
+                    aside = keeping.set_aside(self.folder)
+                    self.problem = f"Your earlier work could not be opened. It was moved to {aside}."
+                self._written, self._stamp = None, keeping.stamp(self.folder)
+            return self._study
 
-    def _save(self, study: Study) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if any(
-            value is not vars(self._saved)[name] for name, value in vars(study).items() if name != "settings"
-        ):
-            data = replace(study, settings=Settings())
-            write_file(self.folder / DATA, partial(write_study, data, compress=False))
-        write_file(self.folder / SETTINGS, json.dumps(asdict(study.settings)).encode())
-        self._saved = study
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
 
-    def erase(self, *, other_browsers: bool = False) -> None:
-        """Delete the study and, on the user's own machine, the vectors that were computed from texts."""
+    def change(self, change: Change, *, undoable: bool = True) -> None:
         with self._lock:
-            self.study = self._saved = Study()
+            before = self.study
+            after = change(before)
+            if undoable:
+                self._history.append(before)
+            self._show(after, lost=before if undoable and _files(before) - _files(after) else None)
+
+    def undo(self) -> None:
+        with self._lock:
+            if self._history:
+                self._show(self._history.pop())
+            if not self._history:
+                shutil.rmtree(self.folder / keeping.BEFORE, ignore_errors=True)
+
+    def _show(self, study: Study, lost: Study | None = None) -> None:
+        self._study = study
+        if not self.is_kept:
+            return
+        try:
+            if lost:
+                keeping.keep(lost, self.folder / keeping.BEFORE, None)
+            keeping.keep(study, self.folder, self._written)
+            self._written, self._stamp = study, keeping.stamp(self.folder)
+        except (PolScaleError, OSError) as error:
+            self.problem = f"Your work is not being kept between visits, so save the study. {error}"
+
+    def erase(self) -> None:
+        with self._lock:
+            self._history.clear()
+            self._study, self._written = Study(), None
             shutil.rmtree(self.folder, ignore_errors=True)
-            if self.is_kept:
-                # A browser that lost its cookie leaves work behind that nothing else can reach.
-                for pattern in ("[0-9a-f]" * 32, "unreadable-*") if other_browsers else ():
-                    for folder in self.folder.parent.glob(pattern):
-                        shutil.rmtree(folder, ignore_errors=True)
-                vector_cache.forget()
-                shutil.rmtree(cache_folder("vectors"), ignore_errors=True)
+
+
+def _files(study: Study) -> set[str]:
+    return {file for work in study.works.values() if not work.is_example for file in work.texts.files}

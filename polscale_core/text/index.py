@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -10,10 +10,11 @@ import pyarrow as pa
 from scipy import sparse
 
 from polscale_core.corpus import Corpus, Part, Text
+from polscale_core.memory import remembered
 from polscale_core.methods.arrays import membership, ones_matrix
 from polscale_core.progress import Step
 from polscale_core.text.passages import Passages, split_passages
-from polscale_core.text.words import words_in
+from polscale_core.text.words import Segmenter, words_in
 
 RUNS_PER_TEXT = 64
 BATCH_BYTES = 2_000_000
@@ -83,8 +84,8 @@ class _Vocabulary:
         return sparse.csr_array(tokens, (len(passages.parts), len(strings))) @ spelling
 
 
-@lru_cache(maxsize=4)
-def index_corpus(corpus: Corpus) -> Index:
+@remembered(4)
+def index_corpus(corpus: Corpus, segment: Segmenter) -> Index:
     vocabulary = _Vocabulary()
     runs, kept, quotes = [], [], []
     run_text: list[int] = []
@@ -98,7 +99,7 @@ def index_corpus(corpus: Corpus) -> Index:
         stride = 1 if total <= QUOTABLE_BYTES else text.size // allowance + 1
         for parts in _batches(text):
             size = sum(len(part.utf8) for part in parts)
-            passages = split_passages([part.content for part in parts], parts[0].language)
+            passages = split_passages([part.content for part in parts], parts[0].language, segment)
             counts = vocabulary.count(passages)
             worded = np.flatnonzero(np.diff(counts.indptr))
             run_count = min(len(worded), -(-run_target * size // max(text.size, 1)))

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from polscale_core.text.script import UNSPACED_LANGUAGES
 from polscale_core.text.sentences import BULLETS, SENTENCE_END
-from polscale_core.text.words import SPACE_MARK, spaced
+from polscale_core.text.words import SPACE_MARK, Segmenter, spaced
 
 MIN_WORDS, MAX_WORDS = 6, 50
 _PARAGRAPH, _PART = "\ufdd0", "\ufdd1"  # Unicode reserves these for a program's own use.
@@ -31,9 +31,11 @@ class Passages:
         return pc.utf8_trim_whitespace(pc.replace_substring(pc.binary_join(lists, ""), SPACE_MARK, " "))
 
 
-def split_passages(parts: list[str], language: str) -> Passages:
+def split_passages(parts: list[str], language: str, segment: Segmenter) -> Passages:
     """Split `parts`, all in one language. Where the lines happen to wrap makes no difference."""
-    marked = f" {_PART} ".join(spaced(part, language) for part in parts).replace("\n\n", f" {_PARAGRAPH} ")
+    marked = f" {_PART} ".join(spaced(part, language, segment) for part in parts).replace(
+        "\n\n", f" {_PARAGRAPH} "
+    )
     tokens = pc.utf8_split_whitespace(pa.array([marked])).flatten().dictionary_encode()
     strings, ids = tokens.dictionary, tokens.indices.to_numpy()
 

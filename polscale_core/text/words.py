@@ -4,10 +4,10 @@ Running text is first cut at white space, and each distinct string is tokenised 
 """
 
 import string
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from polscale_core.models.encoder import piece_splitter
 from polscale_core.text.script import UNSPACED_LANGUAGES
 
 SPACE_MARK = "▁"  # Stands for a real space in a language that does not put spaces between its words.
@@ -16,7 +16,11 @@ _EDGES = string.punctuation + string.digits + "«»„“”‘’‚‹›–�
 _BORROWED_RULES = dict.fromkeys(UNSPACED_LANGUAGES, "xx") | {"fr": "it"}
 
 
-def spaced(text: str, language: str) -> str:
+Segmenter = Callable[[str], list[str]]
+"""Cuts a paragraph without spaces into pieces, for the languages that have no rules of their own."""
+
+
+def spaced(text: str, language: str, segment: Segmenter) -> str:
     """`text` with white space between its words."""
     if language not in UNSPACED_LANGUAGES:
         return text
@@ -25,7 +29,7 @@ def spaced(text: str, language: str) -> str:
         from rjieba import cut
 
         return "\n\n".join(" ".join(cut(paragraph.replace(" ", SPACE_MARK))) for paragraph in paragraphs)
-    return "\n\n".join(" ".join(piece_splitter().encode(paragraph, out_type=str)) for paragraph in paragraphs)
+    return "\n\n".join(" ".join(segment(paragraph)) for paragraph in paragraphs)
 
 
 def words_in(chunk: str, language: str) -> list[str]:

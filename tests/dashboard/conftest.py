@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from benchmarks.browser import chromium, dashboard, new_page
@@ -24,6 +26,7 @@ def visit(browser):
         page = new_page(browser, "about:blank", **options)
         local = ("http://127.0.0.1", "blob:", "data:", "file:")
         page.on("request", lambda request: request.url.startswith(local) or strangers.append(request.url))
+        page.set_default_timeout(int(os.environ.get("POLSCALE_TEST_WAIT", "180")) * 1000)
         page.goto(url)
         pages.append(page)
         return page

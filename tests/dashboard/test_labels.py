@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polscale_core.files import chart_html
 from polscale_core.report.figures import grids, network, points, rows
-from polscale_core.report.figures.style import Canvas
+from polscale_core.report.figures.style import Canvas, chart_html
 
 NAMES = [
     "Partido Comunista Português – Coligação Democrática Unitária e Os Verdes",

@@ -1,6 +1,5 @@
 import io
 import zipfile
-from pathlib import Path
 
 import networkx
 import numpy as np
@@ -14,32 +13,10 @@ from benchmarks.browser import POLSCALE, chart, choose, click, dashboard, settle
 from pages.widgets import session
 from polscale_core import NameSettings, ScaleSettings, open_study, read, scale_texts, split_names
 from polscale_core.places import ASSETS
+from tests.dashboard.actions import STUDIES, download, nudge, table, text_file, type_in_grid
 
 NEWS = ASSETS / "examples" / "election-news.jsonl"
-STUDY = Path(__file__).parents[1] / "fixtures" / "study-v1.polscale"
-expect.set_options(timeout=60_000)
-
-
-def download(page, label, exhibit=None):
-    settle(page)
-    place = page.locator(f".st-key-exhibit-{exhibit}") if exhibit else page
-    with page.expect_download() as started:
-        place.get_by_text(label, exact=True).filter(visible=True).first.click()
-    return Path(started.value.path()).read_bytes()
-
-
-def table(page, exhibit):
-    return pd.read_csv(io.BytesIO(download(page, "CSV", exhibit)))
-
-
-def nudge(page, slider, key="ArrowLeft"):
-    page.get_by_role("slider", name=slider).press(key)
-    page.wait_for_timeout(400)
-    settle(page)
-
-
-def text_file(name, content):
-    return {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+STUDY = STUDIES / "v1-every-setting.polscale"
 
 
 def test_upload_scale_and_export(visit, address, manifesto_folder):
@@ -166,12 +143,7 @@ def test_pooling_a_table_and_renaming_a_text(visit, address):
     upload(page, "Upload manifestos", ASSETS / "examples" / "manifestos.csv")
     choose(page, "Pool rows by", "country")
     expect(page.get_by_text("Analyse these 4 texts")).to_be_visible()
-    grid = page.get_by_test_id("stForm").locator(".dvn-scroller")
-    grid.dblclick(position={"x": 170, "y": 50})
-    page.locator("#portal textarea").fill("Renamed")
-    page.keyboard.press("Enter")
-    page.wait_for_timeout(500)
-    click(page, "Apply changes")
+    type_in_grid(page, 170, 0, "Renamed")
     click(page, "Analyse these 4 texts")
     assert set(table(page, "scale")["label"]) == {"Renamed", "Northland", "Ostwald", "Valmont"}
 
@@ -190,10 +162,11 @@ def test_validation(visit, address):
 def test_save_then_open_in_another_browser_and_delete(visit, address, tmp_path):
     first = visit(f"{address}/save")
     upload(first, "Open a study", STUDY)
+    expect(first.get_by_text("has no saved numbers")).to_be_visible()
     before = table(first, "scale")
     click(first, "Save and export")
     (tmp_path / "saved.polscale").write_bytes(download(first, "Save the study"))
-    assert open_study(tmp_path / "saved.polscale") == open_study(STUDY)
+    assert open_study(tmp_path / "saved.polscale").scale_settings == open_study(STUDY).scale_settings
     with zipfile.ZipFile(io.BytesIO(download(first, "All tables as a ZIP"))) as tables:
         assert {"scale.csv", "names.csv", "agreement.csv", "passages.csv"} <= set(tables.namelist())
     (tmp_path / "report.html").write_bytes(download(first, "Download the report"))
@@ -204,6 +177,10 @@ def test_save_then_open_in_another_browser_and_delete(visit, address, tmp_path):
     second = visit(f"{address}/save")
     expect(second.get_by_text("There is nothing to report yet")).to_be_visible()
     upload(second, "Open a study", tmp_path / "saved.polscale")
+    expect(second.get_by_text("These are the numbers that PolScale")).to_be_visible()
+    pd.testing.assert_frame_equal(table(second, "scale"), before)
+    click(second, "Recompute")
+    expect(second.get_by_text("These are the numbers that PolScale")).to_have_count(0)
     pd.testing.assert_frame_equal(table(second, "scale"), before)
 
     click(first, "Delete my work")
@@ -287,15 +264,6 @@ def test_listening_beyond_loopback_implies_the_shared_mode(monkeypatch, listenin
     assert session.is_shared() == shared
 
 
-def type_in_grid(page, x, row, text):
-    page.get_by_test_id("stForm").locator(".dvn-scroller").filter(visible=True).dblclick(
-        position={"x": x, "y": 50 + 33 * row}
-    )
-    page.locator("#portal textarea, #portal input").fill(text)
-    page.keyboard.press("Enter")
-    page.wait_for_timeout(500)
-
-
 def test_reference_scores_and_own_vectors(visit, address, manifestos):
     page = visit(address)
     click(page, "Try the fictional manifestos")
@@ -303,7 +271,6 @@ def test_reference_scores_and_own_vectors(visit, address, manifestos):
     click(page, "Wordscores")
     type_in_grid(page, 800, 1, "-1")
     type_in_grid(page, 800, 2, "1")
-    click(page, "Score the texts")
     scored = table(page, "scale")
     assert list(scored["label"][scored["flag"] == "reference"]) == [
         "Centre Forward 2020",
@@ -329,7 +296,6 @@ def test_suggested_camp_words_and_renaming_a_person(visit, address):
     click(page, "Name the two camps, for a more accurate split")
     click(page, "Edit names")
     type_in_grid(page, 120, 0, "The Premier")
-    click(page, "Apply changes")
     click(page, "Camps")
     found = table(page, "names").set_index("name")
     assert set(found["camp"].dropna()) == {"Harbour", "Upland"}

@@ -17,7 +17,7 @@ from polscale_core import (
 from polscale_core.analysis.scale import run
 from polscale_core.analysis.scale.evidence import adjusted_r_squared
 from polscale_core.corpus import Corpus, Text
-from polscale_core.models.word_space import encoder_space
+from polscale_core.models.word_space import word_space
 from polscale_core.settings.dimensions import dimension_from_table
 
 MODES = [
@@ -82,7 +82,7 @@ def test_an_own_dimension_works_from_another_language(manifestos):
 
 def test_as_published_aggregation_is_the_papers_formula(planted):
     scale = scale_texts(planted, ScaleSettings(as_published=True))
-    vectors = encoder_space(scale.index).vectors(slice(None))
+    vectors = word_space(scale.index).vectors(slice(None))
     texts = []
     for row in scale.rows:
         tokens = np.repeat(vectors, scale.index.counts[[row]].toarray()[0].astype(int), axis=0)

@@ -11,12 +11,14 @@ from gensim.models.fasttext import save_facebook_model
 
 from polscale_core import OwnVectors, PolScaleError, ScaleSettings, open_study, scale_texts
 from polscale_core.corpus import Corpus, Text
+from polscale_core.jobs.saving import save_study
 from polscale_core.methods.glavas import translation_matrix
 from polscale_core.models import vector_files as files
 from polscale_core.models.own_vectors import translation_quality
 from polscale_core.readers import Upload
-from polscale_core.study.model import Collection, Settings, Study
-from polscale_core.study.storage import write_study
+from polscale_core.study.collection import Collection
+from polscale_core.study.model import Parties, Study
+from polscale_core.study.scale_choices import ScaleChoices
 
 PAIRS = """
 water=wasser house=haus dog=hund tax=steuern school=schule war=krieg king=könig bread=brot night=nacht
@@ -128,9 +130,12 @@ def test_prefixed_vectors_report_coverage_and_travel_with_a_study(tmp_path):
     assert "french: the word vectors know only 0%" in str(scale.notices[0])
 
     stream = io.BytesIO()
-    write_study(Study(Collection(found=corpus), settings=Settings(scale=settings)), stream, compress=False)
+    save_study(
+        Study(Parties(Collection(earlier=corpus, found=corpus), ScaleChoices().choosing(settings, corpus))),
+        stream,
+    )
     (tmp_path / "semscale.vec").unlink()
-    assert str(tmp_path).encode() not in stream.getvalue()
+    assert str(tmp_path).encode() not in zipfile.ZipFile(stream).read("study.json")
     study = open_study(Upload("study", stream.getvalue()))
     pd.testing.assert_frame_equal(scale_texts(study.parties.corpus, study.scale_settings).table, scale.table)
 

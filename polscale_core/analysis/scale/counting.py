@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -26,7 +25,6 @@ APART_NOTE = (
 )
 
 
-@lru_cache(maxsize=8)
 def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
     position, error = np.full((2, index.text_count), np.nan)
     margins = np.zeros(index.text_count)
@@ -60,7 +58,6 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
     )
 
 
-@lru_cache(maxsize=8)
 def by_wordscores(
     index: Index, references: tuple[tuple[int, float], ...], *, intervals: bool, seed: int
 ) -> Fit:

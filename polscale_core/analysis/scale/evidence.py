@@ -1,7 +1,5 @@
 """Why a text lies where it does, and what else the axis might be measuring."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
@@ -49,7 +47,6 @@ def marking_words(scale: Scale, *, count: int = 12) -> pd.DataFrame:
     return pd.DataFrame(found, columns=["toward", "language", "word", "lean"])
 
 
-@lru_cache(maxsize=8)
 def _word_lean(index: Index, fit: Fit) -> np.ndarray:
     """The covariance of a word's root frequency with position, among the texts of its language.
 
@@ -66,7 +63,6 @@ def _word_lean(index: Index, fit: Fit) -> np.ndarray:
     return np.where(index.counts.sum(axis=0) >= min(MIN_USES, index.lengths.mean() / 150), lean, 0)
 
 
-@lru_cache(maxsize=8)
 def _passage_pull(index: Index, fit: Fit) -> pd.Series:
     if fit.passage_pull is not None:
         return fit.passage_pull

@@ -1,12 +1,13 @@
 """The three similarity measures, applied to a corpus."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from polscale_core.analysis.scale.named import passages_per_text
-from polscale_core.methods.arrays import spans, unit
+from polscale_core.memory import remembered
+from polscale_core.methods.arrays import WORKERS, spans, unit
 from polscale_core.methods.bootstrap import resample_count, resampled_sums
 from polscale_core.methods.glavas import aggregation_similarity, alignment_similarity
 from polscale_core.methods.language_removal import thin_languages, without_language
@@ -18,19 +19,23 @@ from polscale_core.text.index import Index
 COMMON_WORD_SHARE = 1e-3  # A word this frequent in its language counts half.
 
 
-@lru_cache(maxsize=8)
 def similarity(index: Index, space: WordSpace, measure: str, published: bool) -> np.ndarray:
     """Texts by texts, under `measure`."""
-    if measure == "alignment":
-        raw = _alignment(index, space)
-    elif measure == "aggregation":
-        raw = aggregation_similarity(_weighted(index, space, published).sums(index.counts))
-    else:
-        raw = _passage_similarity(index)
+    raw = _raw_similarity(index, space, measure, published and measure == "aggregation")
     if published:
         return raw
-    by_passages = _passage_similarity(index) if borrows_passages(index, measure, published) else None
-    return _adjusted(index, raw, by_passages)
+    borrows = borrows_passages(index, measure, published)
+    return _adjusted(index, raw, _raw_similarity(index, space, "passage", False) if borrows else None)
+
+
+@remembered(12)
+def _raw_similarity(index: Index, space: WordSpace, measure: str, unit_words: bool) -> np.ndarray:
+    if measure == "alignment":
+        known = np.flatnonzero(space.known)
+        return alignment_similarity(index.counts[:, known], space.normalised.vectors(known))
+    if measure == "aggregation":
+        return aggregation_similarity(_weighted(index, space, unit_words).sums(index.counts))
+    return aggregation_similarity(np.array([rows.sum(axis=0) for rows in _passage_vectors(index)]))
 
 
 def resampled_similarities(
@@ -47,7 +52,8 @@ def resampled_similarities(
     else:
         weighted = _weighted(index, space, published)
         runs = spans(index.run_text, index.text_count)
-        main = resampled(weighted.sums(index.run_counts[span]) for span in runs)
+        with ThreadPoolExecutor(WORKERS) as workers:
+            main = resampled(workers.map(lambda span: weighted.sums(index.run_counts[span]), runs))
     borrowed = resampled(_passage_vectors(index)) if borrows_passages(index, measure, published) else None
     step = Step("Measuring doubt", draws)
     for draw in range(draws):
@@ -76,21 +82,14 @@ def _adjusted(index: Index, raw: np.ndarray, by_passages: np.ndarray | None) -> 
     return np.where(thin | thin[:, None], without_language(by_passages, index.language_shares), relative)
 
 
-@lru_cache(maxsize=4)
 def _weighted(index: Index, space: WordSpace, published: bool) -> WordSpace:
     """The paper gives each word length one. By default, common words count less: they carry style."""
     if published:
-        return space.normalised()
+        return space.normalised
     totals = index.counts.sum(axis=0, dtype=float)
     language = index.word_language
     share = totals / np.bincount(language, totals)[language]
     return space.scaled(COMMON_WORD_SHARE / (COMMON_WORD_SHARE + share))
-
-
-@lru_cache(maxsize=8)
-def _alignment(index: Index, space: WordSpace) -> np.ndarray:
-    known = np.flatnonzero(space.known)
-    return alignment_similarity(index.counts[:, known], _weighted(index, space, True).vectors(known))
 
 
 def _passage_vectors(index: Index) -> Iterator[np.ndarray]:
@@ -102,8 +101,3 @@ def _passage_vectors(index: Index) -> Iterator[np.ndarray]:
     ]
     vectors = unit(encode(index.quoted(np.concatenate(chosen))))
     return iter(np.split(vectors, np.cumsum([len(rows) for rows in chosen])[:-1]))
-
-
-@lru_cache(maxsize=4)
-def _passage_similarity(index: Index) -> np.ndarray:
-    return aggregation_similarity(np.array([rows.sum(axis=0) for rows in _passage_vectors(index)]))

@@ -1,7 +1,5 @@
 """Scale texts on a dimension that statements describe."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
@@ -10,7 +8,7 @@ from polscale_core.methods import stance
 from polscale_core.methods.arrays import membership, spans, unit
 from polscale_core.methods.bootstrap import margin, resample_count, resampled_sums
 from polscale_core.models.encoder import encode
-from polscale_core.models.word_space import encoder_space, rough_vectors
+from polscale_core.models.word_space import rough_vectors, word_space
 from polscale_core.progress import Step
 from polscale_core.settings.dimensions import Dimension, neutral_statements
 from polscale_core.text.index import Index
@@ -35,7 +33,7 @@ def closest_passages(index: Index, dimension: Dimension) -> np.ndarray:
     """
     statements = unit(rough_vectors(dimension.low + dimension.high))
     statements = unit(statements - statements.mean(axis=0) / 2)
-    space, limit, chosen = encoder_space(index), passages_per_text(index), []
+    space, limit, chosen = word_space(index), passages_per_text(index), []
     step = Step("Choosing passages", len(index.passage_text))
     for rows in spans(index.passage_text, index.text_count):
         vectors = unit(space.sums(index.passage_counts[rows]))
@@ -45,7 +43,6 @@ def closest_passages(index: Index, dimension: Dimension) -> np.ndarray:
     return np.concatenate(chosen)
 
 
-@lru_cache(maxsize=16)
 def named_dimension(index: Index, dimension: Dimension, *, intervals: bool, seed: int) -> Fit:
     rows = closest_passages(index, dimension)
     text, size = index.passage_text[rows], index.text_count
@@ -58,8 +55,8 @@ def named_dimension(index: Index, dimension: Dimension, *, intervals: bool, seed
     # Judged on raw cosines, because centring on the corpus would let an off-topic text move the others.
     on_topic = by_text @ ((passages @ statements[poles != 0].T).max(axis=1) >= ON_TOPIC_COSINE)
     read = np.bincount(text, minlength=size)
-    usual = np.quantile(on_topic / read, 0.75)
-    enough = on_topic >= np.maximum(MIN_ON_TOPIC, max(MIN_ON_TOPIC_SHARE, usual / 4) * read)
+    typical_share = np.quantile(on_topic / read, 0.75)
+    enough = on_topic >= np.maximum(MIN_ON_TOPIC, max(MIN_ON_TOPIC_SHARE, typical_share / 4) * read)
     fitted = enough if enough.sum() >= MIN_FITTED else np.ones(size, bool)
     weights = (fitted / read / fitted.sum()).astype(np.float32)[text]
 

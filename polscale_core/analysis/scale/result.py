@@ -27,10 +27,15 @@ class Scale:
     settings: ScaleSettings
     ends: tuple[str, str]
     pivots: tuple[str, str] | None
-    notices: tuple[Notice, ...]
+    reading_notices: tuple[Notice, ...]
+    method_notices: tuple[Notice, ...]
     rows: np.ndarray = field(repr=False)
     index: Index = field(repr=False)
     fit: Fit = field(repr=False)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.reading_notices + self.method_notices
 
     @property
     def sign(self) -> int:

@@ -1,8 +1,5 @@
 """From a corpus to a scale: choose the usable texts, run the method, and label the result."""
 
-from dataclasses import replace
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
@@ -14,8 +11,10 @@ from polscale_core.analysis.scale.unsupervised import unsupervised
 from polscale_core.corpus import Corpus, Notice, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MAX_SCALED_TEXTS
-from polscale_core.models.word_space import word_space
-from polscale_core.settings.scale import ScaleSettings
+from polscale_core.memory import remembered
+from polscale_core.models.encoder import pieces_of
+from polscale_core.models.word_space import WordSpace, word_space
+from polscale_core.settings.scale import Axis, Named, ScaleSettings, Unsupervised, Wordfish, Wordscores
 from polscale_core.text.index import Index, index_corpus
 
 MIN_TEXTS = 4
@@ -30,12 +29,6 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     Raises PolScaleError if fewer than four distinct texts are usable, or the settings name a missing text.
     """
     settings = settings or ScaleSettings()
-    scale = _scale(corpus, settings, settings.vectors.stamp() if settings.vectors else ())
-    return replace(scale, table=scale.table.copy(), notices=corpus.notices + scale.notices)
-
-
-@lru_cache(maxsize=8)
-def _scale(corpus: Corpus, settings: ScaleSettings, _vector_stamp: tuple[str, ...]) -> Scale:
     texts, notices = list(corpus.texts), []
     index, rows = _indexed(texts)
     if reasons := _unusable(index, settings):
@@ -44,12 +37,16 @@ def _scale(corpus: Corpus, settings: ScaleSettings, _vector_stamp: tuple[str, ..
         ]
         texts = [text for text, row in zip(texts, rows, strict=True) if row not in reasons]
         index, rows = _indexed(texts, notices)
-    fit = _fit(index, settings, {text.label: int(row) for text, row in zip(texts, rows, strict=True)})
+    axis = _by_row(settings.axis, {text.label: int(row) for text, row in zip(texts, rows, strict=True)})
+    space = word_space(index, settings.vectors) if settings.vectors else None
+    fit = _fit(index, axis, space, settings.intervals, settings.seed)
 
     table = _table(texts, rows, index, fit, settings)
     unplaced = table[table["position"].isna()]
     notices += [Notice(row.label, f"{row.flag}.", True) for row in unplaced.itertuples()]
     notices += [Notice("Method", note) for note in fit.notes]
+    if settings.reference_scores and not isinstance(axis, Wordscores):
+        notices.append(Notice("Method", "The reference scores were not used: only Wordscores takes them."))
     table = table.drop(unplaced.index).sort_values(["position", "label"])
     label_at = {row: text.label for text, row in zip(texts[::-1], rows[::-1], strict=True)}
     pivots = settings.pivots or (fit.pivots and (label_at[fit.pivots[0]], label_at[fit.pivots[1]]))
@@ -62,7 +59,8 @@ def _scale(corpus: Corpus, settings: ScaleSettings, _vector_stamp: tuple[str, ..
         settings=settings,
         ends=turned(fit.ends),
         pivots=turned(pivots) if pivots else None,
-        notices=tuple(notices),
+        reading_notices=corpus.notices,
+        method_notices=tuple(notices),
         rows=rows[table.index],
         index=index,
         fit=fit,
@@ -87,7 +85,7 @@ def _indexed(texts: list[Text], skipped: list[Notice] | None = None) -> tuple[In
         )
     digests = sorted(distinct)
     nameless = Corpus(tuple(distinct[digest].nameless for digest in digests))
-    return index_corpus(nameless), np.searchsorted(digests, [text.digest for text in texts])
+    return index_corpus(nameless, pieces_of), np.searchsorted(digests, [text.digest for text in texts])
 
 
 def _unusable(index: Index, settings: ScaleSettings) -> dict[int, str]:
@@ -103,30 +101,35 @@ def _coverage(index: Index, settings: ScaleSettings) -> np.ndarray:
     return index.counts @ word_space(index, settings.vectors).known / np.maximum(index.lengths, 1)
 
 
-def _fit(index: Index, settings: ScaleSettings, row_of: dict[str, int]) -> Fit:
-    for label in (*(settings.pivots or ()), *dict(settings.reference_scores)):
+def _by_row(axis: Axis[str], row_of: dict[str, int]) -> Axis[int]:
+    """The axis with rows in place of labels, so that its fit outlives a change of label."""
+
+    def row(label: str) -> int:
         if label not in row_of:
             raise PolScaleError(f"No usable text is called '{label}'. Choose from the texts' labels.")
-    intervals, seed = settings.intervals, settings.seed
-    if settings.method == "wordfish":
-        return by_wordfish(index, intervals=intervals, seed=seed)
-    if settings.method == "wordscores":
-        references = tuple((row_of[label], score) for label, score in settings.reference_scores)
-        return by_wordscores(index, references, intervals=intervals, seed=seed)
-    if settings.poles:
-        return named_dimension(index, settings.poles, intervals=intervals, seed=seed)
-    pivots = (row_of[settings.pivots[0]], row_of[settings.pivots[1]]) if settings.pivots else None
+        return row_of[label]
+
+    if isinstance(axis, Wordscores):
+        return Wordscores(tuple((row(label), score) for label, score in axis.references))
+    if not isinstance(axis, Unsupervised):
+        return axis
+    pivots = (row(axis.pivots[0]), row(axis.pivots[1])) if axis.pivots else None
     if pivots and pivots[0] == pivots[1]:
         raise PolScaleError("The two pivots are copies of one text. Choose two different texts.")
-    return unsupervised(
-        index,
-        word_space(index, settings.vectors),
-        measure=settings.measure,
-        published=settings.as_published,
-        pivots=pivots,
-        intervals=intervals,
-        seed=seed,
-    )
+    return Unsupervised(axis.measure, axis.as_published, pivots)
+
+
+@remembered(24)
+def _fit(index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool, seed: int) -> Fit:
+    match axis:
+        case Named():
+            return named_dimension(index, axis.poles, intervals=intervals, seed=seed)
+        case Unsupervised():
+            return unsupervised(index, space or word_space(index), axis, intervals=intervals, seed=seed)
+        case Wordfish():
+            return by_wordfish(index, intervals=intervals, seed=seed)
+        case Wordscores():
+            return by_wordscores(index, axis.references, intervals=intervals, seed=seed)
 
 
 def _table(
@@ -144,7 +147,7 @@ def _table(
         marks = (
             fit.flags[row],
             TOO_SHORT if short[row] else "",
-            f"duplicate of {original}" * (original != label),
+            f"duplicate of {original}" if original != label else "",
         )
         flags.append("; ".join(filter(None, marks)))
     columns = {"label": labels, "language": index.text_language[rows], "position": position[rows]}

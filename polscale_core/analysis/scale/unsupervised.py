@@ -1,7 +1,5 @@
 """Let the texts decide: the method of Glavaš, Nanni & Ponzetto (2017)."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from polscale_core.analysis.scale.fit import Fit, direction
@@ -9,6 +7,7 @@ from polscale_core.analysis.scale.measures import borrows_passages, resampled_si
 from polscale_core.methods.bootstrap import margin
 from polscale_core.methods.glavas import Pivots, propagate, stretch
 from polscale_core.models.word_space import WordSpace
+from polscale_core.settings.scale import Unsupervised
 from polscale_core.text.index import Index
 
 THIN_NOTE = (
@@ -21,17 +20,10 @@ ALIGNMENT_NOTE = (
 )
 
 
-@lru_cache(maxsize=16)
 def unsupervised(
-    index: Index,
-    space: WordSpace,
-    *,
-    measure: str,
-    published: bool,
-    pivots: Pivots | None,
-    intervals: bool,
-    seed: int,
+    index: Index, space: WordSpace, axis: Unsupervised[int], *, intervals: bool, seed: int
 ) -> Fit:
+    measure, published, pivots = axis.measure, axis.as_published, axis.pivots
     raw, ends = propagate(similarity(index, space, measure, published), pivots=pivots, published=published)
     position = stretch(raw)
     if pivots is None and direction(position, index.lengths) < 0:

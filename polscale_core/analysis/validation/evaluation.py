@@ -11,7 +11,7 @@ from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.metrics import METRICS, interval, pearson, random_baseline, shuffling_test
-from polscale_core.settings.scale import ScaleSettings
+from polscale_core.settings.scale import ScaleSettings, Unsupervised, Wordfish
 
 MIN_MATCHED = 4
 RIVALS = {
@@ -93,8 +93,8 @@ def compare(scales: Sequence[Scale], known: pd.Series) -> pd.DataFrame:
 
 
 def _has_no_direction(scale: Scale) -> bool:
-    settings = scale.settings
-    return settings.poles is None and settings.pivots is None and settings.method != "wordscores"
+    axis = scale.settings.axis
+    return isinstance(axis, Wordfish) or (isinstance(axis, Unsupervised) and axis.pivots is None)
 
 
 def _oriented(scale: Scale, known: pd.Series) -> tuple[pd.DataFrame, bool]:

@@ -1,7 +1,6 @@
 """The similarity graph: each text is joined to its nearest few, which shows structure and not a hairball."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import plotly.graph_objects as go
 from scipy import linalg
 from scipy.sparse import csgraph
 
+from polscale_core.memory import remembered
 from polscale_core.report.figures.points import labelled_points, line
 from polscale_core.report.figures.style import DIVERGING, MUTED, Canvas, wrapped
 
@@ -32,7 +32,7 @@ def graph(
     edges: pd.DataFrame,
     canvas: Canvas,
     *,
-    ends: tuple[str, str],
+    ends: tuple[str, ...],
 ) -> go.Figure:
     """`nodes` has `label`, `position` and `group`. With one group, colour shows the position."""
     ordered = similarity.sort_index().sort_index(axis=1)
@@ -64,7 +64,7 @@ def _nearest(matrix: np.ndarray, links: int) -> np.ndarray:
     return joined | joined.T
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _layout(similarities: bytes) -> np.ndarray:
     """Stress majorisation on path lengths. It ignores the edge slider, so the texts hold still."""
     cells = np.frombuffer(similarities, np.float32)

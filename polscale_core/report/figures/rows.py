@@ -24,7 +24,7 @@ BOTTOM = 76
 
 
 def dot_plot(
-    table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, str], grouped: bool = False
+    table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...], grouped: bool = False
 ) -> go.Figure:
     """`table` has `label`, `position`, `flag` and `group`, and may have `low` and `high`."""
     table = table.sort_values(["group", "position"] if grouped else "position", kind="stable")
@@ -32,7 +32,8 @@ def dot_plot(
     table = table.assign(row=np.arange(len(table)) + headings.cumsum())
     flagged = table["flag"] != ""
     labels = [
-        _label(name + " †" * marked, canvas) for name, marked in zip(table["label"], flagged, strict=True)
+        _label(f"{name} †" if marked else name, canvas)
+        for name, marked in zip(table["label"], flagged, strict=True)
     ]
     ticks = dict(zip(table["row"], labels, strict=True))
     ticks |= {
@@ -60,7 +61,7 @@ def dot_plot(
     return _rows(traces, ticks, table["group"], canvas, between_ends(ends) + footnote)
 
 
-def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, str]) -> go.Figure:
+def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...]) -> go.Figure:
     """`table` has `label`, `position`, `group` (one of `ends`, or a group drawn in grey) and `note`."""
     table = table.sort_values("position", ascending=False, kind="stable").assign(row=range(len(table)))
     marks = group_marks(ends, canvas.colours)

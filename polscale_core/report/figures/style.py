@@ -119,5 +119,10 @@ def legend_room(groups: Iterable[str]) -> tuple[int, int]:
     ) + 20
 
 
-def between_ends(ends: tuple[str, str]) -> str:
+def between_ends(ends: tuple[str, ...]) -> str:
     return f"← {plain(ends[0])}{'&nbsp;' * 12}{plain(ends[1])} →"
+
+
+def chart_html(figure: go.Figure, *, whole_page: bool = True) -> str:
+    """A page that works offline, or the chart alone for a page that has Plotly already."""
+    return str(figure.to_html(include_plotlyjs=whole_page, full_html=whole_page, config=CONFIG))

@@ -1,16 +1,15 @@
-"""A study's known positions and camps."""
+"""A table of known positions, matched to the texts of a corpus."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import pandas as pd
 
-from polscale_core.analysis.camps import LIST_COLUMNS
 from polscale_core.analysis.validation import matching
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
+from polscale_core.memory import remembered
 from polscale_core.readers import Upload, read_table
-from polscale_core.study.model import Study
 
 NAMING_COLUMNS = 4
 
@@ -38,33 +37,31 @@ class Known:
         return [f"{number}: {' · '.join(row)[:80]}" for number, row in enumerate(cells.to_numpy(), 1)]
 
 
-def known_for(study: Study) -> Known:
-    if study.known_positions is None:
-        raise PolScaleError("There are no known positions to compare with. Give a table of them.")
-    table, columns, matches = _matched(study.known_positions, study.parties.corpus)
-    check = study.settings.check
-    usual = matching.usual_column(columns, study.settings.scale.dimension)
-    column = matching.column_named(table, check.column) if check.column else usual
+def match_known(
+    upload: Upload,
+    corpus: Corpus,
+    as_read: Corpus,
+    *,
+    dimension: str,
+    column: str | None,
+    corrections: Mapping[str, int],
+) -> Known:
+    """A text is matched by its label now, or else as it was read. `corrections` maps ids to rows, or to −1."""
+    table, columns, matches = _matched(upload, corpus)
+    column = matching.column_named(table, column) if column else matching.usual_column(columns, dimension)
     if column is not None and column not in columns:
         raise PolScaleError(
             f"The column '{column}' has no numbers that differ. Choose from: {', '.join(columns[:40])}."
         )
-    labels = {text.label for text in study.parties.corpus.texts}
-    rows = {
-        label: row
-        for label, row in (matches | check.rows).items()
-        if label in labels and 0 <= row < len(table)
-    }
-    return Known(table, columns, column, rows)
+    by_id = {**_matched(upload, as_read)[2], **matches, **corrections}
+    rows = {text.label: by_id.get(text.id, -1) for text in corpus.texts}
+    return Known(table, columns, column, {label: row for label, row in rows.items() if 0 <= row < len(table)})
 
 
-def known_camps(study: Study) -> pd.DataFrame | None:
-    return read_table(study.known_camps, expected=LIST_COLUMNS) if study.known_camps else None
-
-
-@lru_cache(maxsize=4)
+@remembered(4)
 def _matched(upload: Upload, corpus: Corpus) -> tuple[pd.DataFrame, list[str], dict[str, int]]:
     table = read_table(upload)
     if not (columns := matching.position_columns(table)):
         raise PolScaleError(f"{upload.name} has no column of numbers. Add one with the known positions.")
-    return table, columns, matching.match_rows(corpus.texts, table)
+    rows = matching.match_rows(corpus.texts, table)
+    return table, columns, {text.id: rows[text.label] for text in corpus.texts if text.label in rows}

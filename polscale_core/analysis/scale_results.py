@@ -1,0 +1,53 @@
+"""A scale, and two scales crossed, as the tables that are shown and stored."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from polscale_core.analysis.descriptions import scale_methods
+from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
+from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.corpus import Corpus
+from polscale_core.models.own_vectors import translation_quality
+from polscale_core.results import Results, Summary
+from polscale_core.settings.scale import Named, ScaleSettings
+
+
+def scale_results(corpus: Corpus, settings: ScaleSettings) -> Results:
+    scale, axis = scale_texts(corpus, settings), settings.axis
+    tables: dict[str, Callable[[], pd.DataFrame]] = {
+        "scale": lambda: scale.table,
+        "explained-by": partial(explained_by, scale),
+        "passages": partial(telling_passages, scale),
+        "marking-words": partial(marking_words, scale),
+        "similarity": scale.similarity,
+    }
+    if scale.fit.word_weights is not None:
+        tables["word-weights"] = lambda: scale.word_weights
+    if settings.vectors and len(settings.vectors.files) > 1:
+        tables["translation"] = partial(translation_quality, settings.vectors)
+    if isinstance(axis, Named):
+        poles = {"low": pd.Series(axis.poles.low), "high": pd.Series(axis.poles.high)}
+        tables["statements"] = lambda: pd.DataFrame(poles).fillna("")
+    facts = {
+        "method": type(axis).__name__.lower(),
+        "measure": settings.measure,
+        "as_published": settings.as_published,
+        "metadata": scale.metadata_columns,
+    }
+    return Results(Summary(axis.title, scale_methods(scale), scale.ends, scale.method_notices, facts), tables)
+
+
+def plane_results(corpus: Corpus, across: ScaleSettings, up: ScaleSettings) -> Results:
+    scales = scale_texts(corpus, across), scale_texts(corpus, up)
+    summary = Summary(
+        f"{across.title} against {up.title}",
+        " ".join(dict.fromkeys(map(scale_methods, scales))),
+        facts={
+            "titles": [across.title, up.title],
+            "ends": [list(scale.ends) for scale in scales],
+            "metadata": scales[0].metadata_columns,
+        },
+    )
+    return Results(summary, {"across": lambda: scales[0].table, "up": lambda: scales[1].table})

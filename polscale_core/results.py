@@ -1,0 +1,45 @@
+"""An analysis as plain data. Pages and reports show only this, so they look the same for numbers that were stored."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from polscale_core.corpus import Notice
+from polscale_core.errors import PolScaleError
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`ends` names the ends of a scale, or the camps. `facts` holds what else a chart needs, as JSON values."""
+
+    title: str
+    methods: str
+    ends: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+class Results:
+    """A summary, and named tables that are made when they are first wanted."""
+
+    def __init__(self, summary: Summary, tables: Mapping[str, Callable[[], pd.DataFrame]]) -> None:
+        self.summary = summary
+        self._tables = {name: cache(make) for name, make in tables.items()}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tables
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            raise PolScaleError("This view was not saved with the study. Recompute to see it.")
+        return self._tables[name]().copy(deep=False)
+
+    def tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """Each table that can be made. One that cannot, such as a graph with no model at hand, costs no other."""
+        for name in self._tables:
+            with suppress(PolScaleError):
+                yield name, self[name]
