@@ -1,18 +1,21 @@
 """Archives are read in place. Nothing is written to disk, so a member's name cannot point anywhere."""
 
+import bz2
+import gzip
 import io
+import lzma
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from polscale_core import limits
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.failures import attempted, only, parsing
-from polscale_core.readers.sources import Source, is_clutter, tidy_path
+from polscale_core.readers.sources import PACKING, Source, is_clutter, tidy_path
 
 
 def unpacked(files: Iterable[Source], stack: ExitStack) -> Iterator[Source | Notice]:
@@ -23,13 +26,16 @@ def unpacked(files: Iterable[Source], stack: ExitStack) -> Iterator[Source | Not
             raise limits.LimitError(
                 f"There are over {limits.MAX_FILES:,} files. Put the texts in one CSV table."
             )
-        if source.suffix != ".zip":
+        if source.suffix != ".zip" and not PACKING.search(source.name):
             yield source
             continue
         found = list(attempted(source.name, _members(source, depth, stack)))
         yield from only(Notice, found)
-        queue += [(member, depth + 1) for member in only(Source, found)]
-        size += sum(member.size for member in only(Source, found))  # zipfile never gives more than that.
+        if PACKING.search(source.name):
+            yield from only(Source, found)
+        else:
+            queue += [(member, depth + 1) for member in only(Source, found)]
+        size += sum(member.size for member in only(Source, found))
         if size > limits.MAX_UNPACKED_MB * limits.MB:
             raise limits.LimitError(
                 f"{source.name} unpacks past the limit of {limits.MAX_UNPACKED_MB:,} MB. "
@@ -38,6 +44,9 @@ def unpacked(files: Iterable[Source], stack: ExitStack) -> Iterator[Source | Not
 
 
 def _members(source: Source, depth: int, stack: ExitStack) -> Iterator[Source]:
+    if PACKING.search(source.name):
+        yield decompressed(source)
+        return
     if depth >= limits.MAX_ARCHIVE_DEPTH:
         raise PolScaleError(f"Archives are nested over {limits.MAX_ARCHIVE_DEPTH} deep. Unpack it first.")
     # Seeking in a packed stream unpacks it again, so an inner archive is held in memory.
@@ -58,6 +67,19 @@ def _members(source: Source, depth: int, stack: ExitStack) -> Iterator[Source]:
         raise PolScaleError("The archive is empty. Pack the texts again.")
 
 
+def decompressed(source: Source) -> Source:
+    """A compressed file does not declare its size, so it is measured, but no further than the limit."""
+    codec: Any = {"gz": gzip, "bz2": bz2, "xz": lzma}[source.name.rpartition(".")[2].lower()]
+
+    @contextmanager
+    def opened() -> Iterator[Any]:
+        with source.open() as packed, codec.open(packed) as stream:
+            yield stream
+
+    with opened() as stream:
+        return Source(source.name, stream.seek(limits.MAX_UNPACKED_MB * limits.MB + 1), opened, source.id)
+
+
 def _opened(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     # zipfile unpacks the other methods without a bound on memory.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -69,7 +91,7 @@ def _opened(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def package(data: bytes) -> zipfile.ZipFile:
-    """An Office file is a ZIP archive. It is refused if it would unpack past the limit."""
+    """An Office file or a book is a ZIP archive. It is refused if it would unpack past the limit."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     limits.check_size(sum(member.file_size for member in archive.infolist()))
     return archive

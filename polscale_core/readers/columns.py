@@ -20,14 +20,14 @@ _NAMES = {
         parliamentarygroup partygroup epgroup grupoparlamentario 政黨 政党 partyid partycode group""",
     "speaker": """speaker speakername membername member mp mpname mep mepname politician legislator senator
         deputy candidate redner rednerin sprecher orateur orador oratore spreker diputado taler talare
-        發言人 发言人 author speakerid memberid""",
+        發言人 发言人 author speakerid memberid screenname userscreenname username authorusername""",
     "date": """date datum fecha dato speechdate published publishedat publisheddate datepublished publishdate
         publicationdate pubdate edate electiondate createdat datetime timestamp 日期 data day time""",
     "year": "year jahr annee ano anno jaar ar rok electionyear 年份",
     "language": "language lang languagecode langcode sprache langue idioma lingua taal sprog sprak 語言 语言",
     "title": "title headline titel titre titulo titular titolo schlagzeile uberschrift 標題 标题",
     "label": "label docname docid documentid document doc filename file name id textid articleid speechid",
-    "country": "country countryname land pays pais paese",
+    "country": "country countryname land pays pais paese iso3country",
     "debate": "debate debatetitle debatetopic agenda agendaitem debatte tagesordnungspunkt debat debateid",
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
@@ -61,7 +61,7 @@ def guess_roles(columns: Sequence[str], rows: Sequence[Cells], options: ReadOpti
         if role == "text":
             named = _text_columns(named, free, cells)
         elif role in ("party", "speaker", "date"):
-            named += [column for column in free if _ends_with(column, role)]
+            named += [column for column in free if _ends_with(column, role) and "birth" not in column.lower()]
         elif role == "label":
             named.sort(key=lambda column: _repeats(cells[column]))
         if role == "speaker":

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, tee
 
 SAMPLE_ROWS = 200
+CHAIR = "The chair's remarks are procedure, not a party's position."
 Cells = dict[str, str]
 Row = tuple[int, Cells | str]
 """A row's number as the user's own program shows it, and its cells or the reason why it cannot be used."""
@@ -16,6 +17,8 @@ class Document:
     language: str = ""
     metadata: Cells = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    name: str = ""
+    """In a file that holds several."""
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,14 @@ import pandas as pd
 
 from polscale_core.readers.failures import listed
 from polscale_core.readers.values import MISSING, mapped
+from polscale_core.text.language import likeliest_languages
 from polscale_core.text.normal import tidy
 
+_CODES = "en de fr es it pt nl da sv nb fi pl cs sk hu ro el ru uk tr ca hr sl sr bg et lv lt"
+_LANGUAGES = _CODES.split()
 _TIME = re.compile(
-    r"(?:T|,? +(?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|GMT)?(?:[-+]\d\d:?\d\d)?",
+    r"(?:T|,? +(?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?"
+    r"(?:Z|(?-i:[A-Z]{2,4}T?)\b)? ?(?:[-+]\d\d?(?::?\d\d)?)?(?:\[.*\])?",
     re.I,
 )
 _YEAR_FIRST = re.compile(
@@ -24,11 +28,16 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _YEAR_ONLY = re.compile(r"(?:\d\d?[-/.])?((?:1[6-9]|20)\d\d)(?:[-/]?[01]\d|[.,]0+)?")
 
 
-def with_dates(frame: pd.DataFrame, column: str, day_first: bool | None) -> tuple[pd.DataFrame, list[str]]:
-    """`frame` with any "date" as yyyy-mm-dd and a "year" beside it, and messages about the user's `column`."""
+def with_dates(
+    frame: pd.DataFrame, column: str, day_first: bool | None, sample: str
+) -> tuple[pd.DataFrame, list[str]]:
+    """`frame` with any "date" as yyyy-mm-dd and a "year" beside it, and messages about the user's `column`.
+
+    A `sample` of the texts suggests the language of month names.
+    """
     added, messages = {}, []
     if "date" in frame:
-        dates, ambiguous = _parsed(frame["date"].dropna().unique(), day_first)
+        dates, ambiguous = _parsed(frame["date"].dropna().unique(), day_first, sample)
         added["date"] = mapped(
             frame["date"], {value: day if len(day) > 4 else "" for value, day in dates.items()}
         )
@@ -55,7 +64,7 @@ def _year(value: str) -> str:
     return "" if value.lower() in MISSING else re.sub(r"[.,]0+$|-\d\d-\d\d.*", "", tidy(value))
 
 
-def _parsed(values: Iterable[str], day_first: bool | None) -> tuple[dict[str, str], list[str]]:
+def _parsed(values: Iterable[str], day_first: bool | None, sample: str) -> tuple[dict[str, str], list[str]]:
     """Each value as yyyy-mm-dd, as yyyy or as "", and the values whose day and month could be swapped.
 
     Those get only their year, unless `day_first` or another value shows the order.
@@ -66,13 +75,21 @@ def _parsed(values: Iterable[str], day_first: bool | None) -> tuple[dict[str, st
         shown = {int(m[1]) > 12 for m in numeric.values() if (int(m[1]) > 12) != (int(m[3]) > 12)}
         day_first = shown.pop() if len(shown) == 1 else None
 
+    named = sorted(
+        {
+            day
+            for day in days.values()
+            if len(day) < 50 and re.search(r"\d\d", day) and re.search(r"[^\W\d]{3}", day)
+        }
+    )
+    languages = _month_languages(named[:: len(named) // 12 + 1], sample) if named else ()
     dates, ambiguous = {}, []
     for day in sorted(set(days.values())):
         if not (match := numeric.get(day)):
-            dates[day] = _date(day)
+            dates[day] = _date(day, languages)
             continue
         first, second, year = int(match[1]), int(match[3]), int(match[4])
-        year += 0 if year > 99 else 2000 if year < 50 else 1900
+        year = year if year > 99 else _past(2000 + year)
         readings = [_iso(year, second, first), _iso(year, first, second)]
         if len(possible := set(readings) - {""}) < 2:
             dates[day] = "".join(possible)
@@ -84,7 +101,7 @@ def _parsed(values: Iterable[str], day_first: bool | None) -> tuple[dict[str, st
     return {value: dates[day] for value, day in days.items()}, ambiguous
 
 
-def _date(value: str) -> str:
+def _date(value: str, languages: tuple[str, ...]) -> str:
     if match := _YEAR_FIRST.fullmatch(value):
         return _iso(*(int(number) for number in match.groups() if number))
     if match := _YEAR_ONLY.fullmatch(value):
@@ -93,13 +110,16 @@ def _date(value: str) -> str:
         return str(date(1899, 12, 30) + timedelta(days=int(value[:5])))
     if re.fullmatch(r"1\d{9}(?:\d{3})?", value):  # Unix time, in seconds or milliseconds.
         return str(date(1970, 1, 1) + timedelta(seconds=int(value[:10])))
-    if len(value) < 50 and re.search(r"\d\d", value) and re.search(r"[^\W\d]{3}", value):
-        with suppress(ValueError, OverflowError):
-            if parsed := _month_name_parser().get_date_data(value).date_obj:
-                return str(parsed.date())
-        if year := re.search(r"\b(?:1[6-9]|20)\d\d\b", value):
-            return year[0]
-    return ""
+    if not languages or len(value) >= 50:
+        return ""
+    if day := _with_month_name(value, languages):
+        return _iso(day.year if str(day.year) in value else _past(2000 + day.year % 100), day.month, day.day)
+    return year[0] if (year := re.search(r"\b(?:1[6-9]|20)\d\d\b", value)) else ""
+
+
+def _past(year: int) -> int:
+    """A year that was written with two digits is not in the future."""
+    return year if year <= date.today().year else year - 100
 
 
 def _iso(year: int, month: int, day: int) -> str:
@@ -109,9 +129,28 @@ def _iso(year: int, month: int, day: int) -> str:
         return ""
 
 
+def _month_languages(days: list[str], sample: str) -> tuple[str, ...]:
+    """First the language that reads the most days: "listopada" is October in Croatian, November in Polish."""
+    likely = [code for code in likeliest_languages(sample)[:2] if code in _LANGUAGES] if sample else []
+    counts = {}
+    for code in dict.fromkeys([*likely, *_LANGUAGES]):
+        counts[code] = sum(bool(_with_month_name(day, (code,))) for day in days)
+        if counts[code] == len(days):
+            break
+    return tuple(dict.fromkeys([max(counts, key=counts.__getitem__), *_LANGUAGES]))
+
+
+def _with_month_name(value: str, languages: tuple[str, ...]) -> date | None:
+    with suppress(ValueError, OverflowError):
+        return _parser(languages).get_date_data(value).date_obj
+    return None
+
+
 @cache
-def _month_name_parser() -> Any:
+def _parser(languages: tuple[str, ...]) -> Any:
     from dateparser.date import DateDataParser
 
-    languages = "en de fr es it pt nl da sv nb fi pl cs sk hu ro el ru uk tr ca"
-    return DateDataParser(languages.split(), settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    return DateDataParser(
+        list(languages), try_previous_locales=False, use_given_order=True, settings=settings
+    )

@@ -1,7 +1,8 @@
 """Bytes to text."""
 
+import codecs
 import io
-from typing import IO
+from typing import IO, Any
 
 import chardet
 
@@ -10,16 +11,25 @@ from polscale_core.errors import PolScaleError
 _BLOCK = 65_536
 
 
+def _stray(error: Any) -> tuple[str, int]:
+    """In a UTF-8 file, a stray byte was nearly always pasted from Windows."""
+    stray = error.object[error.start : error.end]
+    return stray.decode("cp1252", "replace") if error.encoding == "utf-8" else "\ufffd", error.end
+
+
+codecs.register_error("stray", _stray)
+
+
 def decode(data: bytes) -> str:
     """`data` as text, in whichever encoding it was saved."""
-    return data.decode(_encoding(io.BytesIO(data)), errors="replace")
+    return data.decode(_encoding(io.BytesIO(data)), errors="stray")
 
 
 def decoded(stream: IO[bytes]) -> io.TextIOWrapper:
     """`stream` as text, with every kind of line end read as a line feed."""
     encoding = _encoding(stream)
     stream.seek(0)
-    return io.TextIOWrapper(stream, encoding, errors="replace")
+    return io.TextIOWrapper(stream, encoding, errors="stray")
 
 
 def _encoding(stream: IO[bytes]) -> str:
@@ -28,6 +38,10 @@ def _encoding(stream: IO[bytes]) -> str:
     while block and block.isascii():
         block = stream.read(_BLOCK)
     sample = block + stream.read(_BLOCK) if block else sample
+    # One stray byte makes chardet rule out UTF-8.
+    text = sample.decode(errors="replace")
+    if 0 < 3 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+        return "utf-8-sig"
     encoding = chardet.detect(
         sample,
         encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,

@@ -17,6 +17,7 @@ from polscale_core.readers.headers import GridRow, table_from_grid
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES, _SAMPLE_ROWS = 2000, 40
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
 
 
 def lines_of(stream: IO[bytes]) -> Iterator[str]:
@@ -27,15 +28,26 @@ def lines_of(stream: IO[bytes]) -> Iterator[str]:
         yield line
 
 
-def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ()) -> Iterator[Table]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
+def check_length(name: str, stream: IO[bytes], size: int) -> None:
+    """Count the rows first if there could be too many, as that is ten times as fast as reading them."""
+    start = stream.read(limits.MB)
+    stream.seek(0)
+    if start.count(b"\n") * size > len(start) * limits.MAX_ROWS / 2:
+        separator = max(_SEPARATORS, key=lambda mark: start.partition(b"\n")[0].count(mark.encode()))
+        rows = filter(any, csv.reader(lines_of(stream), delimiter=separator))
+        limits.check_rows(
+            name, sum(1 for _ in islice(rows, _SAMPLE_ROWS, _SAMPLE_ROWS + limits.MAX_ROWS + 1))
+        )
+
+
+def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ()) -> Table:
     lines = lines_of(stream)
     first = list(islice(lines, _SAMPLE_LINES))
     if first and (declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', first[0], re.I)):
         separator, first = declared[1], first[1:]
     else:
         separator = _separator(first, KNOWN_NAMES | set(map(column_key, expected)))
-    yield table_from_grid(name, _rows(chain(first, lines), separator), expected)
+    return table_from_grid(name, _rows(chain(first, lines), separator), expected)
 
 
 def _separator(lines: list[str], names: Collection[str]) -> str:
@@ -86,20 +98,23 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[GridRow]:
             taken.append(line)
             yield line
 
+    # In prose, a space follows a comma or a semicolon, or else it is inside a number.
+    divide = re.compile(
+        r"\t" if separator == "\t" else rf"(?!(?<=\d),\d{{3}} ){re.escape(separator)}(?! )"
+    ).split
     number = width = 0
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
-                # Many programs write tab-separated rows without quoting, and a speech can open with a quote.
-                if (
-                    len(taken) > 1
-                    and separator == "\t"
-                    and all(line.count("\t") == width - 1 > 0 for line in taken)
+                if len(taken) > 1 and _are_rows(
+                    rows := [divide(line.rstrip("\n")) for line in taken if line.strip()], width
                 ):
-                    raise csv.Error
-                number, width = number + 1, len(cells) or width
+                    yield from enumerate((list(map(_unquoted, row)) for row in rows), number + 1)
+                    number += len(rows)
+                else:
+                    number, width = number + 1, max(len(cells), width)
+                    yield number, cells
                 taken.clear()
-                yield number, cells
             return
         except csv.Error:
             number += 1
@@ -109,11 +124,19 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[GridRow]:
             if '\\"' in line:  # R and databases put a backslash before a quotation mark.
                 cells = next(csv.reader([line], delimiter=separator, escapechar="\\"))
             else:
-                cells = [_unquoted(cell) for cell in line.split(separator)]
+                cells = divide(line) if len(divide(line)) == width else line.split(separator)
+                cells = list(map(_unquoted, cells))
             if len(cells) == width or not width:
                 yield number, cells
             else:
                 yield number, "A quotation mark is not closed, or not doubled inside a cell. Correct it."
+
+
+def _are_rows(lines: list[list[str]], width: int) -> bool:
+    """Whether the lines of a quoted cell are rows: many programs don't quote, and a speech can open with a mark."""
+    return all(width / 2 < len(cells) <= width for cells in lines) and sum(map(len, lines)) >= width + len(
+        lines
+    )
 
 
 def _unquoted(cell: str) -> str:

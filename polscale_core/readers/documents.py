@@ -1,9 +1,12 @@
-"""Files that hold one text: plain text, Markdown, Word and saved web pages."""
+"""Files that hold one text: plain text, Markdown, word processors' files and books."""
 
 import io
 import re
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote, urljoin
+
+from striprtf.striprtf import rtf_to_text
 
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
@@ -11,7 +14,10 @@ from polscale_core.readers.archives import package
 from polscale_core.readers.contents import Document
 from polscale_core.readers.decoding import decode
 from polscale_core.readers.failures import parsing
-from polscale_core.text.language import LANGUAGE_NAMES
+from polscale_core.readers.markup import paragraphs_in, parsed_xml
+from polscale_core.text.language import LANGUAGE_NAMES, likeliest_languages
+
+_CODES = {spelling: code for code, name in LANGUAGE_NAMES.items() for spelling in (code, name.lower())}
 
 
 def read_plain(data: bytes) -> Document:
@@ -19,16 +25,16 @@ def read_plain(data: bytes) -> Document:
     if len(text) > limits.MAX_TEXT_CHARACTERS:
         raise PolScaleError(f"It has over {limits.MAX_TEXT_CHARACTERS:,} characters. Split it.")
     # In SemScale's input files, the first line is the language.
-    if (line := re.match(r"\s*([A-Za-z]{2,13})[ \t]*[\r\n]", text)) and (code := _declared(line[1])):
-        return Document(text[line.end() :], code)
-    return Document(text)
-
-
-def _declared(word: str) -> str:
-    """Only a code or an English name counts: a heading such as "May" or "It" is no language."""
-    if word in LANGUAGE_NAMES or (word.isupper() and word.lower() in LANGUAGE_NAMES):
-        return word.lower()
-    return next((code for code, name in LANGUAGE_NAMES.items() if name.lower() == word.lower()), "")
+    line = re.match(r"\s*([a-z]{2}|[A-Z]{2}|[A-Za-z]{3,13})[ \t]*[\r\n]", text)
+    if not line or not (code := _CODES.get(line[1].lower())):
+        return Document(text)
+    # "PS" may be a party and "Welsh" a heading, so all but a small code need the text to bear them out.
+    rest, doubt = text[line.end() :], 1 if len(line[1]) == 2 else 3
+    return (
+        Document(rest, code)
+        if line[1] == code or code in likeliest_languages(rest)[:doubt]
+        else Document(text)
+    )
 
 
 def read_markdown(data: bytes) -> Document:
@@ -80,17 +86,32 @@ def _word_paragraphs(body: Any) -> Iterator[str]:
             yield "".join(run.text for run in runs if next(run.iterancestors(qn("w:p"))) is paragraph)
 
 
-def read_html(data: bytes) -> Document:
-    import trafilatura
+def read_odt(data: bytes) -> Document:
+    with parsing("an OpenDocument text"):
+        body = parsed_xml(package(data).read("content.xml")).find("body/text")
+        without = "note", "annotation", "tracked-changes", "table-of-content", "desc", "title", "binary-data"
+        return Document("\n\n".join(paragraphs_in(body, without)))
 
-    with parsing("a web page"):
-        page: Any = trafilatura.bare_extraction(
-            decode(data),
-            include_comments=False,
-            with_metadata=True,
-            date_extraction_params={"extensive_search": False, "original_date": True},
-        )
-    if page is None or not page.text:
-        raise PolScaleError("No article was found in the page. Copy its text and paste it.")
-    metadata = {"title": page.title, "date": page.date}
-    return Document(page.text.replace("\n", "\n\n"), "", {k: v for k, v in metadata.items() if v})
+
+def read_epub(data: bytes) -> Document:
+    with parsing("an EPUB book"):
+        book = package(data)
+        index = parsed_xml(book.read("META-INF/container.xml")).find(".//rootfile").get("full-path")
+        contents, paragraphs = parsed_xml(book.read(index)), []
+        for key in dict.fromkeys(contents.xpath("spine/itemref[not(@linear='no')]/@idref")):
+            path = unquote(urljoin(index, contents.xpath("string(manifest/item[@id=$key]/@href)", key=key)))
+            chapter = parsed_xml(book.read(path))
+            for note in chapter.xpath(
+                "//*[@*[local-name()='type'][contains(., 'note') or . = 'toc' or . = 'pagebreak']]"
+            ):
+                note.tag = "nav"
+            paragraphs += paragraphs_in(chapter, ("nav", "svg"))
+    return Document("\n\n".join(paragraphs))
+
+
+def read_rtf(data: bytes) -> Document:
+    # striprtf would print each link's address, join a table's cells and crawl through pictures.
+    source = re.sub(r"HYPERLINK|[0-9a-fA-F\r\n]{200,}", "", data.decode("cp1252", "replace"))
+    with parsing("Rich Text"):
+        text = rtf_to_text(re.sub(r"\\(?:nest)?cell\b", r"\\par", source), errors="replace")
+    return Document(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\n", "\n\n"))

@@ -1,5 +1,6 @@
 """A file that cannot be read becomes a notice, so that it does not cost the others."""
 
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -37,7 +38,7 @@ def explained() -> Iterator[None]:
     except OSError as error:
         reason = error.strerror or "damaged"
         raise PolScaleError(f"It cannot be opened ({reason}). Close it elsewhere, or copy it.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError) as error:
         raise PolScaleError("It is damaged inside its archive. Pack or download it again.") from error
 
 

@@ -21,16 +21,16 @@ def file_records(files: Iterable[Source], options: ReadOptions, articles: bool) 
     with ExitStack() as stack:
         found = list(unpacked(files, stack))
         sources = sorted(only(Source, found), key=lambda source: source.name)
-        parliament, sources, notices = parlamint.with_lists(sources)
+        lists, sources, notices = parlamint.with_lists(sources)
         yield from (*only(Notice, found), *notices)
         step = Step("Reading files", sum(source.size for source in sources))
 
         for source in sources:
-            yield from attempted(source.name, _records(source, parliament, step, options, articles))
+            yield from attempted(source.name, _records(source, lists, step, options, articles))
 
 
 def _records(
-    source: Source, parliament: parlamint.Parliament, step: Step, options: ReadOptions, articles: bool
+    source: Source, lists: parlamint.Lists, step: Step, options: ReadOptions, articles: bool
 ) -> Iterator[Found]:
     reported = 0
 
@@ -43,10 +43,11 @@ def _records(
                 reported = stream.tell()
 
     with source.open() as stream:
-        contents = list(formats.read_file(source, stream, parliament))
+        contents = list(formats.read_file(source, stream, lists))
         yield from only(Notice, contents)
         for document in only(Document, contents):
-            yield from document_records(document, source.origin(), source.stem, articles)
+            name = f"{source.name}, {document.name}" if document.name else ""
+            yield from document_records(document, source.origin(name), document.name or source.stem, articles)
         tables = only(Table, contents)
         for table in tables:
             if (

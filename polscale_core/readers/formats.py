@@ -1,77 +1,94 @@
 """Choose the reader for a file."""
 
 import io
-from collections.abc import Callable, Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import IO
 
 import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
+from polscale_core.readers import documents, news_archives, parlamint
+from polscale_core.readers.archives import decompressed
 from polscale_core.readers.columns import NAMES, column_key
 from polscale_core.readers.contents import Document, Table
-from polscale_core.readers.delimited import read_delimited
-from polscale_core.readers.documents import read_docx, read_html, read_markdown, read_plain
-from polscale_core.readers.failures import explained, listed
+from polscale_core.readers.delimited import check_length, read_delimited
+from polscale_core.readers.failures import explained, listed, only
+from polscale_core.readers.hansard import read_hansard
 from polscale_core.readers.json_tables import read_json
-from polscale_core.readers.parlamint import Parliament, read_sitting
+from polscale_core.readers.markup import parsed_xml
 from polscale_core.readers.pdf import read_pdf
-from polscale_core.readers.sources import File, Source, Upload
+from polscale_core.readers.sources import PACKING, File, Source, Upload
 from polscale_core.readers.spreadsheets import read_workbook
+from polscale_core.readers.subtitles import read_subtitles
+from polscale_core.readers.web_pages import read_html
 from polscale_core.text.normal import tidy
 
-DOCUMENT_READERS: dict[str, Callable[[bytes], Document]] = {
-    **dict.fromkeys(["", ".txt", ".text"], read_plain),
-    **dict.fromkeys([".md", ".markdown"], read_markdown),
+_DOCUMENTS: dict[str | bytes, Callable[[bytes], Document]] = {
+    **dict.fromkeys(["", ".txt", ".text"], documents.read_plain),
+    **dict.fromkeys([".md", ".markdown"], documents.read_markdown),
     **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
-    ".docx": read_docx,
-    ".pdf": read_pdf,
+    ".docx": documents.read_docx,
+    ".odt": documents.read_odt,
+    ".epub": documents.read_epub,
+    **dict.fromkeys([".rtf", b"{\\rtf"], documents.read_rtf),
+    **dict.fromkeys([".pdf", b"%PDF-"], read_pdf),
 }
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _JSON = (".json", ".jsonl", ".ndjson")
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
-SUFFIXES = tuple(suffix[1:] for suffix in (*DOCUMENT_READERS, *TABLE_SUFFIXES, ".xml", ".zip") if suffix)
+_TABLES = (".csv", ".tsv", ".tab", *_WORKBOOKS, *_JSON)
+_OTHERS = (".srt", ".vtt", ".js", ".xml", ".zip", ".gz", ".bz2", ".xz")
+SUFFIXES = tuple(suffix[1:] for suffix in (*only(str, _DOCUMENTS), *_TABLES, *_OTHERS) if suffix)
 """The extensions that can be read, without their points."""
 
 _EMPTY = "The file is empty. Check that it was saved with its content."
 _REMEDIES = {
-    "doc rtf odt pages wpd": "Open it in a word processor and save it as .docx.",
+    "doc pages wpd": "Open it in a word processor and save it as .docx.",
     "jpg jpeg png tif tiff gif heic webp": "A picture has no text: run it through OCR.",
-    "rar 7z gz tgz tar bz2 xz": "Unpack it, or pack its files as .zip.",
+    "rar 7z tgz tar zip": "Unpack it, or pack its files as .zip.",
     "rds rda rdata dta sav numbers parquet feather pkl pickle": "Export the table as CSV.",
     "mht mhtml webarchive": "Save the page as HTML only.",
 }
 
 
 def read_file(
-    source: Source, stream: IO[bytes], parliament: Parliament
+    source: Source, stream: IO[bytes], lists: parlamint.Lists
 ) -> Iterator[Document | Table | Notice]:
+    """Where a file's start shows its format, that counts for more than its extension."""
+    if not (start := source.start()):
+        raise PolScaleError(_EMPTY)
+    reader = _DOCUMENTS.get(start[:5])
     if source.suffix == ".xml":
-        yield from read_sitting(source, parliament)
-    elif _is_table(source):
+        root = parsed_xml(source.read())
+        yield from (
+            parlamint.read_sitting(source, root, lists)
+            if root.tag == "TEI"
+            else [read_hansard(source.name, root)]
+        )
+    elif re.match(rb"ParlaMint-\S+\t", start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe\r\n")):
+        yield from parlamint.read_text_edition(source, lists)
+    elif source.suffix in (".srt", ".vtt"):
+        yield read_subtitles(source.name, source.read())
+    elif start.startswith((b"window.YTD.tweet.", b"window.YTD.tweets.")):  # Twitter's archive of an account.
+        yield from read_json(source.name, io.BytesIO(source.read().partition(b"=")[2]), source.size)
+    elif not reader and _is_table(source):
+        if source.suffix not in (*_WORKBOOKS, ".json"):
+            with source.open() as again:
+                check_length(source.name, again, source.size)
         yield from _read_tables(source, stream)
+    elif reader := reader or _DOCUMENTS.get(source.suffix):
+        document = reader(source.read())
+        yield news_archives.read_export(source.name, document.text) or document
     else:
-        yield _read_document(source)
-
-
-def _read_document(source: Source) -> Document:
-    if source.suffix not in DOCUMENT_READERS:
         remedies = (remedy for kinds, remedy in _REMEDIES.items() if source.suffix[1:] in kinds.split())
         remedy = next(remedies, "Save it as TXT, PDF, DOCX or CSV.")
         raise PolScaleError(f"PolScale does not read {source.suffix} files. {remedy}")
-    data = source.read()
-    if not data:
-        raise PolScaleError(_EMPTY)
-    if data.startswith(b"%PDF-"):
-        return read_pdf(data)
-    if data.startswith(b"{\\rtf"):
-        raise PolScaleError("It is in Rich Text Format. Open it in a word processor and save it as .docx.")
-    return DOCUMENT_READERS[source.suffix](data)
 
 
 def _is_table(source: Source) -> bool:
     if source.suffix != ".txt":
-        return source.suffix in TABLE_SUFFIXES
+        return source.suffix in _TABLES
     # Excel saves tab-separated tables as .txt.
     header = source.start(2000).partition(b"\n")[0].replace(b"\0", b"").decode("ascii", "ignore").split("\t")
     return (
@@ -81,7 +98,9 @@ def _is_table(source: Source) -> bool:
     )
 
 
-def _read_tables(source: Source, stream: IO[bytes], expected: Collection[str] = ()) -> Iterator[Table]:
+def _read_tables(
+    source: Source, stream: IO[bytes], expected: Collection[str] = ()
+) -> Iterable[Document | Table | Notice]:
     """Workbooks are known by their content, as exports often carry the wrong extension."""
     if not (start := source.start(4)):
         raise PolScaleError(_EMPTY)
@@ -91,7 +110,7 @@ def _read_tables(source: Source, stream: IO[bytes], expected: Collection[str] = 
         return read_workbook(source.name, source.read(), expected)
     if source.suffix in _JSON:
         return read_json(source.name, stream, source.size)
-    return read_delimited(source.name, stream, expected)
+    return [read_delimited(source.name, stream, expected)]
 
 
 def read_table(source: File, *, expected: Collection[str] = ()) -> pd.DataFrame:
@@ -105,9 +124,12 @@ def read_table(source: File, *, expected: Collection[str] = ()) -> pd.DataFrame:
     try:
         with explained():
             file = Source.of(source)
+            file = decompressed(file) if PACKING.search(file.name) else file
             if file.suffix in (".pdf", ".docx", ".doc"):
                 raise PolScaleError("It is not a table. Save it as CSV or XLSX.")
-            frames = [_whole(table) for table in _read_tables(file, io.BytesIO(file.read()), expected)]
+            frames = [
+                _whole(table) for table in only(Table, _read_tables(file, io.BytesIO(file.read()), expected))
+            ]
             if not frames:
                 raise PolScaleError("The table is empty. Check that it was saved with its rows.")
     except PolScaleError as error:

@@ -6,28 +6,32 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from polscale_core import limits
+from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import KNOWN_NAMES, NAMES, column_key
-from polscale_core.readers.contents import Row, Table
+from polscale_core.readers.contents import Document, Row, Table
 from polscale_core.readers.delimited import lines_of
+from polscale_core.readers.failures import only
+from polscale_core.readers.manifesto_project import api_documents
+from polscale_core.readers.quality import loss, prose_in
 from polscale_core.text.normal import tidy
 
 # Numbers stay as they were written, and line breaks inside a string are let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)
-_DEEPEST = 4
+_DEEPEST = 5
+_AUTHORS = {*NAMES["speaker"], *NAMES["party"]}
+_INHERITED = {*_AUTHORS, *NAMES["country"], *NAMES["debate"], "date"}
 
 
-def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
+def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Document | Table | Notice]:
     """The content decides between JSON and JSON Lines, as each is often saved under the other's extension."""
     lines = ((number, line) for number, line in enumerate(lines_of(stream), 1) if line.strip())
     first = list(islice(lines, 3))
     if not first:
         raise PolScaleError("It has no records. Check that it was saved with its content.")
-    if (
-        len(first) > 1
-        and not first[0][1].lstrip().startswith("[")
-        and any(_is_record_line(line) for _, line in first)
-    ):
+    records = only(dict, (_parsed(line) for _, line in first if line.startswith("{")))
+    is_list = first[0][1].lstrip().startswith("[")
+    if len(first) > 1 and not is_list and not all(map(_is_wrapper, records)):
         yield Table.of(name, _rows((number, _parsed(line)) for number, line in chain(first, lines)), "line")
         return
     limits.check_size(size)
@@ -44,13 +48,22 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Table]:
         raise PolScaleError(f"It is not valid JSON near “{near}”. Correct it, or export it again.") from error
     except RecursionError as error:
         raise PolScaleError("Its JSON is nested too deeply. Export a flat list of records.") from error
-    records = _records(values[0]) if len(values) == 1 else values
-    is_alone = len(records) == 1 and isinstance(records[0], dict | str)
-    yield Table.of(name, _rows(enumerate(records, 1)), "" if is_alone else "item")
+    if manifestos := [document for value in values for document in api_documents(value)]:
+        yield from manifestos
+        return
+    rows = list(_rows(enumerate(_records(values[0] if len(values) == 1 else values), 1)))
+    kept = prose_in(cell for _, cells in rows if isinstance(cells, dict) for cell in cells.values())
+    yield from (Notice(name, warning) for warning in loss(kept, prose_in(_strings(values))))
+    yield Table.of(name, rows, "" if len(rows) == 1 and isinstance(rows[0][1], dict) else "item")
 
 
-def _is_record_line(line: str) -> bool:
-    return line.startswith("{") and line.rstrip().endswith("}") and _parsed(line) is not None
+def _strings(value: Any) -> Iterator[str]:
+    waiting = [value]
+    while waiting:
+        if isinstance(value := waiting.pop(), str):
+            yield value
+        elif isinstance(value, dict | list):
+            waiting += value.values() if isinstance(value, dict) else value
 
 
 def _parsed(line: str) -> Any:
@@ -62,25 +75,60 @@ def _parsed(line: str) -> Any:
 
 def _records(value: Any, depth: int = 0) -> list[Any]:
     """The list of records, in the shapes that APIs and pandas write."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    if rows := _from_columns(value):
+    if not isinstance(value, dict | list) or depth > _DEEPEST:
+        return [value]
+    if isinstance(value, list):
+        return [row for item in value for row in (_records(item, depth + 1) if _is_wrapper(item) else [item])]
+    if rows := _from_columns(value) or _tweets(value):
         return rows
-    if any(column_key(key) in NAMES["text"] and _is_text(inner) for key, inner in value.items()):
+    lists = {key: rows for key, rows in value.items() if isinstance(rows, list) and only(dict, rows[:1])}
+    objects = {key: inner for key, inner in value.items() if isinstance(inner, dict)}
+    has_prose = prose_in(only(str, value.values()))
+    # An envelope may have a "message" of its own.
+    if _has_text(value) and (has_prose or not any(_has_text(rows[0]) for rows in lists.values())):
         return [value]
-    lists = [inner for inner in value.values() if isinstance(inner, list) and inner]
-    if lists := [inner for inner in lists if all(isinstance(row, dict) for row in inner)]:
-        if len(lists) == len(value) > 1 and len({frozenset(inner[0]) for inner in lists}) == 1:
-            return [{"group": key, **row} for key, inner in value.items() for row in inner]
-        return max(lists, key=len)
-    objects = [inner for inner in value.values() if isinstance(inner, dict)]
-    if len(objects) == len(value) > 1 and set.intersection(*map(set, objects)):
-        return [{"label": key, **inner} for key, inner in value.items()]
-    if len(set(map(column_key, value)) & KNOWN_NAMES) > 1:
+    if len(lists) == len(value) > 1 and len({frozenset(rows[0]) for rows in lists.values()}) == 1:
+        return [{"group": key, **row} for key in lists for row in only(dict, _records(lists[key], depth))]
+    if len(objects) == len(value) > 1 and set.intersection(*map(set, objects.values())):
+        return _records([{"label": key, **inner} for key, inner in objects.items()], depth)
+    if not lists and len(set(map(column_key, value)) & KNOWN_NAMES) > 1:
         return [value]
-    if objects and depth < _DEEPEST:
-        return max((_records(inner, depth + 1) for inner in objects), key=len)
-    return [{"label": key, "text": inner} for key, inner in value.items()]
+    if not lists and not objects:
+        return [{"label": key, "text": text} for key, text in value.items()] if has_prose or not depth else []
+    found = [only(dict, _records(inner, depth + 1)) for inner in (lists | objects).values()]
+    with_text = [row for rows in found if any(map(_has_text, rows)) for row in rows]
+    shared = {key: value[key] for key in value if column_key(key) in _INHERITED and _is_text(value[key])}
+    return [shared | row for row in with_text or max(found, key=len)]
+
+
+def _has_text(record: dict[str, Any]) -> bool:
+    return any(column_key(key) in NAMES["text"] and _is_text(inner) for key, inner in record.items())
+
+
+def _is_wrapper(item: Any) -> bool:
+    """Whether an item only holds records: a debate its speeches, or a page of results its tweets."""
+    if not isinstance(item, dict) or _has_text(item):
+        return False
+    if ("data" in item and ("meta" in item or "includes" in item)) or list(item) == ["tweet"]:
+        return True
+    rows = [row for inner in only(list, item.values()) for row in only(dict, inner[:3])]
+    return any(_has_text(row) and _AUTHORS & set(map(column_key, row)) for row in rows)
+
+
+def _tweets(page: dict[str, Any]) -> list[Any]:
+    """Twitter's second API keeps the authors, and the tweets that were retweeted, apart."""
+    if not isinstance(includes := page.get("includes"), dict) or not (data := page.get("data")):
+        return []
+    known = {str(item.get("id")): item for item in only(dict, chain(*only(list, includes.values())))}
+    tweets = []
+    for tweet in only(dict, data if isinstance(data, list) else [data]):
+        links = only(dict, tweet.get("referenced_tweets") or [])
+        retweeted = next(
+            (known.get(str(link.get("id"))) for link in links if link.get("type") == "retweeted"), None
+        )
+        author = known.get(str(tweet.get("author_id")), {}).get("username")
+        tweets.append(tweet | {"username": author, "retweeted": retweeted})
+    return tweets
 
 
 def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]]:

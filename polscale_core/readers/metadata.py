@@ -1,94 +1,150 @@
-"""Join a table of facts about files to those files, by name."""
+"""Join a table of facts to the records: by file name, by speaker or by a column that both have."""
 
-from dataclasses import replace
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import filterfalse
 from pathlib import PurePosixPath
 
+import numpy as np
 import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.columns import NAMES, column_key
+from polscale_core.readers.columns import NAMES, column_key, find_column
 from polscale_core.readers.contents import Table
 from polscale_core.readers.failures import listed
 from polscale_core.readers.formats import SUFFIXES
 from polscale_core.readers.options import ReadOptions
 from polscale_core.readers.records import FILE, LABEL, LANGUAGE, TablePreview, role_names, standardised
-from polscale_core.text.normal import folded
+from polscale_core.readers.values import mapped
+from polscale_core.text.normal import folded, name_key
+
+_EXTENSION = re.compile(rf"(?<=.)\.(?:{'|'.join(SUFFIXES)}|doc)$")
+
+
+@dataclass(frozen=True, eq=False)
+class _Join:
+    """The records' column `own` beside the table's `column`, with the key of each row and of each record."""
+
+    own: str
+    column: str
+    keys: pd.Series
+    matched: pd.Series
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Each record's row, or −1."""
+        first = self.keys[self.keys != ""].drop_duplicates()
+        return np.append(first.index, -1)[pd.Index(first).get_indexer(self.matched)]
+
+    @property
+    def found(self) -> np.ndarray:
+        return self.rows >= 0
 
 
 def metadata_preview(table: pd.DataFrame, name: str, options: ReadOptions) -> TablePreview:
     preview = TablePreview.of(Table.of(name, enumerate(table.to_dict("records")), header=table), options)
-    return replace(
-        preview, roles={role: name for role, name in preview.roles.items() if role not in ("text", "label")}
-    )
+    roles = {role: column for role, column in preview.roles.items() if role not in ("text", "label")}
+    return replace(preview, roles=roles)
 
 
 def joined(
     records: pd.DataFrame, table: pd.DataFrame, preview: TablePreview, options: ReadOptions
 ) -> tuple[pd.DataFrame, list[Notice]]:
-    """`records` with the columns of `table`. The column that names the most records is the key."""
+    """`records` with the columns of `table`. The column that matches the most records is the key."""
     name, roles = preview.name, preview.roles
     facts = pd.DataFrame({new: table[old] for new, old in role_names(table, roles, options).items()})
     facts, notices = standardised(facts, name, roles.get("date", ""), options)
-    aliases = [_aliases(file, label) for file, label in zip(records[FILE], records[LABEL], strict=True)]
-    known = set().union(*aliases)
-    keys = {column: [_path(cell) for cell in table[column]] for column in table}
-    # A table made on another machine has that machine's folders, or the extensions from before a conversion.
-    keys = {column: [_best(path, known) for path in paths] for column, paths in keys.items()}
-    key = max(keys, key=lambda c: (len(set(keys[c]) & known), column_key(c) in NAMES["label"]), default=None)
-    if key is None or not set(keys[key]) & known:
+    if not (join := _best_join(records, table, roles)):
         example = records[FILE].iloc[0].rpartition("/")[2]
-        raise PolScaleError(f'{name}: No column names the files. Add one with values such as "{example}".')
-
-    places: dict[str, int] = {}
-    for place, value in enumerate(keys[key]):
-        first = places.setdefault(value, place)
-        if value in known and first != place and not table.iloc[first].equals(table.iloc[place]):
-            raise PolScaleError(f'{name}: "{table[key].iloc[place]}" has two different rows. Keep one.')
-    rows = [next((places[alias] for alias in names if alias in places), -1) for names in aliases]
-    if lacking := list(dict.fromkeys(file for file, row in zip(records[FILE], rows, strict=True) if row < 0)):
-        notices.append(Notice(name, f'No row for the {listed("file", lacking)}. Check the column "{key}".'))
-    if unused := [
-        cell for cell, value in zip(table[key], keys[key], strict=True) if value and value not in known
-    ]:
+        advice = f'Add one with values such as "{example}".'
+        raise PolScaleError(f"{name}: No column names the files or the speakers. {advice}")
+    key, own, used = join.column, join.own.strip(), set(join.matched.unique())
+    distinct = table.assign(**{key: join.keys}).drop_duplicates()[key]
+    if len(twice := distinct[distinct.duplicated() & distinct.isin(used - {""})]):
+        raise PolScaleError(f'{name}: "{table[key][twice.index[0]]}" has two different rows. Keep one.')
+    matched = f"{join.found.sum():,} of {len(records):,} rows and files matched"
+    notices.append(Notice(name, f'Its column "{key}" was joined to the {own}: {matched}.'))
+    if not join.found.all():
+        lacking = records[join.own].fillna(records[FILE])[~join.found].unique()
+        notices.append(Notice(name, f'No row for the {listed(own, lacking)}. Check the column "{key}".'))
+    if len(unused := table[key][~join.keys.isin([*used, ""])]):
         notices.append(Notice(name, f'No text for the {listed("name", unused)} in the column "{key}".'))
 
-    facts = facts.reindex(rows).fillna("").set_axis(records.index)
+    facts = facts.reindex(join.rows).fillna("").set_axis(records.index)
     present = {column_key(column): column for column in records if column == column.strip()}
     for column in facts:
-        own = column if column == LANGUAGE else present.get(column_key(column), column)
-        values = (
-            facts[column].where(facts[column] != "", records[own].fillna(""))
-            if own in records
-            else facts[column]
-        )
-        records = records.assign(**{own: values})
+        target = column if column == LANGUAGE else present.get(column_key(column), column)
+        theirs, ours = facts[column], records.get(target, pd.Series("", records.index)).fillna("")
+        # A speech's own date or party is more exact than one in a table of speakers.
+        first, second = (theirs, ours) if join.own == FILE else (ours, theirs)
+        records = records.assign(**{target: first.where(first != "", second)})
     return records, notices
+
+
+def _best_join(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> _Join | None:
+    joins = [join for join in _joins(records, table, roles) if join.found.any()]
+    by_speaker = sorted((join for join in joins if join.own == "speaker"), key=lambda join: -join.found.sum())
+
+    def is_chance(join: _Join) -> bool:
+        """Running numbers always match, but then give speeches to other speakers."""
+        if not by_speaker or join.keys.str.isdigit().mean() < 0.5:
+            return False
+        speaker = by_speaker[0]
+        differ = speaker.keys.to_numpy()[join.rows] != speaker.matched.to_numpy()
+        return 2 * (differ & join.found & speaker.found).sum() > (join.found & speaker.found).sum()
+
+    def merit(join: _Join) -> tuple[int, ...]:
+        is_key = join.keys.nunique() > len(table) / 2
+        return is_key, join.found.sum(), join.own == FILE, column_key(join.column) in NAMES["label"]
+
+    return max(filterfalse(is_chance, joins), key=merit, default=None)
+
+
+def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> Iterator[_Join]:
+    """Every way to pair a column of `table` with the records' files, labels, speakers or columns."""
+    speakers = _keys(records.get("speaker", pd.Series("", records.index)), _name)
+    aliases = {file: _endings(_path(file)) for file in records[FILE].unique()}
+    known, labels = set().union(*aliases.values()), _keys(records[LABEL], _label)
+    for column in table:
+        # A table made on another machine has that machine's folders, or the extensions from before a conversion.
+        paths = _keys(
+            table[column], lambda cell: next((e for e in _endings(_path(cell)) if e in known), _label(cell))
+        )
+        present = set(paths)
+        best = {file: next((alias for alias in aliases[file] if alias in present), "") for file in aliases}
+        matched = mapped(records[FILE], best)
+        yield _Join(FILE, column, paths, matched.where(matched != "", labels))
+        yield _Join("speaker", column, _keys(table[column], _name), speakers)
+        own = "party" if column == roles.get("party") else column
+        if (
+            shared := find_column(own, [name for name in records if name == name.strip()])
+        ) and shared != "speaker":
+            yield _Join(shared, column, _keys(table[column], folded), _keys(records[shared], folded))
+
+
+def _keys(column: pd.Series, key: Callable[[str], str]) -> pd.Series:
+    return mapped(column, {value: key(value) for value in column.dropna().unique()}).fillna("")
+
+
+def _name(name: str) -> str:
+    """Equal for "Falkbridge, Renée" and "Renee Falkbridge"."""
+    return " ".join(sorted(map(name_key, name.replace(",", " ").split())))
+
+
+def _label(label: str) -> str:
+    """A spreadsheet turns the name 007 into the number 7."""
+    return label.lstrip("0") or "0" if label.isdigit() else _path(label)
 
 
 def _path(name: str) -> str:
     return folded(name).replace("\\", "/")
 
 
-def _without_extension(path: str) -> str:
-    stem, _, extension = path.rpartition(".")
-    return stem if stem and extension in (*SUFFIXES, "doc") else path
-
-
 def _endings(path: str) -> list[str]:
     """The ways to name a file, the most exact first."""
     steps = PurePosixPath(path).parts
     endings = ["/".join(steps[start:]) for start in range(len(steps))]
-    return [form for ending in endings for form in (ending, _without_extension(ending))]
-
-
-def _aliases(file: str, label: str) -> list[str]:
-    forms = [*_endings(_path(file)), _path(label)]
-    # A spreadsheet turns the name 007 into the number 7.
-    return [form for form in forms if form] + [
-        form.lstrip("0") for form in forms if form.isdigit() and form.strip("0")
-    ]
-
-
-def _best(path: str, known: set[str]) -> str:
-    return next((ending for ending in [path, *_endings(path)] if ending in known), path)
+    return [form for ending in endings for form in (ending, _EXTENSION.sub("", ending))]

@@ -1,109 +1,156 @@
-"""ParlaMint sittings (TEI XML) as tables of speeches, with their lists of speakers and parties."""
+"""ParlaMint sittings as tables of speeches. Both editions keep the speakers and parties in other files."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.contents import Row, Table
-from polscale_core.readers.failures import attempted, only, parsing
+from polscale_core.readers.contents import CHAIR, Cells, Row, Table
+from polscale_core.readers.decoding import decode
+from polscale_core.readers.delimited import read_delimited
+from polscale_core.readers.failures import attempted, only
+from polscale_core.readers.markup import paragraphs_in, parsed_xml
 from polscale_core.readers.sources import Source
+from polscale_core.text.normal import tidy
 
-_TEI, _XML = "{http://www.tei-c.org/ns/1.0}", "{http://www.w3.org/XML/1998/namespace}"
-_REMARKS = [f"{_TEI}{tag}" for tag in ("note", "kinesic", "vocal", "incident", "gap", "linkGrp")]
-_ROOT = re.compile(rb"<(?:\w+:)?(TEI|teiCorpus|listPerson|listOrg|taxonomy)\b")
-_PARTY_KINDS = ("parliamentaryGroup", "politicalParty")
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
+_LIST = re.compile(rb"<(?:\w+:)?(?:teiCorpus|listPerson|listOrg|taxonomy)\b")
+_SITTING = re.compile(rb"<(?:\w+:)?TEI\b")
+_SPEAKER_TABLE = re.compile(r"(ParlaMint-.+?)(-ana)?-meta(-en)?")
+_REMARKS = "note", "kinesic", "vocal", "incident", "gap", "linkGrp"
 _PARTY_ID = re.compile(r"(party|politicalParty|parliamentaryGroup|group)\.(.+)")
+_CHAIR = re.compile(
+    r"chair|pr(?:ä|æ|e|é)[sz]id|p[rř]eds|przewod|voorz|form[ae]nd|talman|elnök|puhem|forseti|предс|голов|πρόεδρ|başkan",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
-class Parliament:
-    """The elements that describe people and parties, by their ids."""
+class Lists:
+    entries: Mapping[str, dict[str, Any]]
+    """For each country, the elements that describe its people and parties, by their ids."""
+    tables: Mapping[str, Source]
+    """For each sitting of the text edition, its table of speakers."""
 
-    entries: dict[str, Any] = field(default_factory=dict)
 
-
-def with_lists(sources: list[Source]) -> tuple[Parliament, list[Source], list[Notice]]:
-    """What the lists of people and parties say, the files that are not such lists, and notices."""
-    entries: dict[str, Any] = {}
-    others, lists, notices = [], [], []
+def with_lists(sources: list[Source]) -> tuple[Lists, list[Source], list[Notice]]:
+    """The lists of speakers and parties among `sources`, the other files, and notices."""
+    entries: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    tables, others, lists, notices = dict[str, Source](), [], [], []
     for source in sources:
-        found = list(attempted(source.name, _list_in(source)))
-        notices += only(Notice, found)
-        for each in only(dict, found):
-            entries |= each
+        if table := _SPEAKER_TABLE.fullmatch(source.stem):
+            if not table[2] and (table[3] or table[1] not in tables):  # The English one names the chair so.
+                tables[table[1]] = source
             lists.append(source)
-        if not found:
+        elif source.suffix == ".xml" and (found := list(attempted(source.name, _list_in(source)))):
+            notices += only(Notice, found)
+            for country, described in only(tuple, found):
+                entries[country] |= described
+                lists.append(source)
+        else:
             others.append(source)
-    if not any(source.suffix == ".xml" for source in others):
+    if not any(source.suffix == ".xml" or source.stem in tables for source in others):
         notices += [
             Notice(each.name, "It has no speeches. Add the ParlaMint sittings.", True) for each in lists
         ]
-    return Parliament(entries), others, notices
+    return Lists(dict(entries), tables), others, notices
 
 
-def _list_in(source: Source) -> Iterator[dict[str, Any]]:
-    if (
-        source.suffix == ".xml"
-        and (root := _ROOT.search(source.start().replace(b"\0", b"")))
-        and root[1] != b"TEI"
-    ):
-        yield _entries(_parsed(source))
+def _list_in(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
+    start = source.start().replace(b"\0", b"")
+    if _LIST.search(_SITTING.split(start)[0]):
+        yield _country(source), _entries(parsed_xml(source.read()))
+
+
+def _country(source: Source) -> str:
+    found = re.search(
+        r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2})?)(?![A-Z])", source.stem + source.start().decode("latin-1")
+    )
+    return found[1] if found else ""
 
 
 def _entries(root: Any) -> dict[str, Any]:
-    return {entry.get(f"{_XML}id", ""): entry for entry in root.iter(f"{_TEI}person", f"{_TEI}org")}
+    return {entry.get(_ID, ""): entry for entry in root.iter("person", "org")}
 
 
-def read_sitting(source: Source, parliament: Parliament) -> Iterator[Table | Notice]:
-    if not _ROOT.search(source.start().replace(b"\0", b"")):
-        raise PolScaleError("It is not a ParlaMint file. Save its texts as a CSV table.")
-    root = _parsed(source)
-    entries = parliament.entries | _entries(root)
-    day = root.find(f".//{_TEI}setting/{_TEI}date")
-    date = "" if day is None else (day.get("when") or day.get("from") or "")[:10]
-    rows: list[Row] = []
-    unknown = set()
-    for number, speech in enumerate(root.iter(f"{_TEI}u"), 1):
-        role = speech.get("ana", "").partition(" ")[0].lstrip("#")
-        who = speech.get("who", "").lstrip("#")
-        if role == "chair":
-            rows.append((number, "The chair's remarks are procedure, not a party's position."))
-            continue
-        cells = {
-            "id": speech.get(f"{_XML}id", ""),
-            "text": "\n\n".join(_segments(speech)),
-            "speaker": who,
-            "party": "",
-        }
-        if who in entries:
-            cells |= {"speaker": _name(entries[who]) or who, "party": _party(entries[who], date, entries)}
-        elif who:
-            unknown.add(who)
-        rows.append((number, cells | {"date": date, "role": role}))
-    table = Table.of(source.name, rows, "speech")
-    if not table.sample:
+def _table(source: Source, speeches: list[Cells]) -> Table:
+    country = _country(source)
+    place = {"country": country, "parliament": f"ParlaMint-{country}"} if country else {}
+    rows: list[Row] = [
+        (n, CHAIR if _CHAIR.match(cells["role"]) else cells | place) for n, cells in enumerate(speeches, 1)
+    ]
+    if not (table := Table.of(source.name, rows, "speech")).sample:
         raise PolScaleError("It has no speeches, or only the chair's. Add other ParlaMint sittings.")
+    return table
+
+
+def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
+    """Each line has a speech's id, a tab and its words."""
+    if not (speakers := lists.tables.get(source.stem)):
+        raise PolScaleError(f"Its speakers are in another file. Add {source.stem}-meta-en.tsv or -meta.tsv.")
+    with speakers.open() as stream:
+        known = {
+            cells.get("ID"): cells
+            for _, cells in read_delimited(speakers.name, stream).rows
+            if isinstance(cells, dict)
+        }
+    columns = {"speaker": "Speaker_name", "party": "Speaker_party", "date": "Date", "role": "Speaker_role"}
+    speeches = []
+    for key, words in re.findall(r"(?m)^(\S+)\t(.*)", decode(source.read())):
+        cells = known.get(key, {})
+        facts = {name: cells.get(column, "").strip("-") for name, column in columns.items()}
+        text = tidy(re.sub(r"\[\[.*?\]\]", " ", words))
+        speeches.append({"id": key, "text": text, **facts, "date": facts["date"] or cells.get("From", "")})
+    if not any(_CHAIR.match(cells["role"]) for cells in speeches) and not speakers.stem.endswith("-en"):
+        yield Notice(source.name, "No chair was recognised, so none was left out. Add its -meta-en.tsv file.")
+    yield _table(source, speeches)
+
+
+def read_sitting(source: Source, root: Any, lists: Lists) -> Iterator[Table | Notice]:
+    entries = ChainMap(_entries(root), lists.entries.get(_country(source), {}), lists.entries.get("", {}))
+    date = root.xpath("string((//setting/date/@when | //setting/date/@from)[1])")[:10]
+    speeches, unknown = [], set()
+    for speech in root.findall(".//u"):
+        role, who = speech.get("ana", "").partition(" ")[0].lstrip("#"), speech.get("who", "").lstrip("#")
+        name, party = (
+            (_name(entries[who]), _party(entries[who], date, entries)) if who in entries else ("", "")
+        )
+        if who and who not in entries and role != "chair":
+            unknown.add(who)
+        # The annotated edition has an element for each token, and parts of contractions inside them.
+        for token in speech.xpath(".//*[self::w or self::pc][not(parent::w)]"):
+            token.text = "".join(token.itertext()).strip()
+            token.tail, token[:] = "" if token.get("join") == "right" else " ", []
+        text = "\n\n".join(paragraphs_in(speech, _REMARKS))
+        speeches.append(
+            {
+                "id": speech.get(_ID, ""),
+                "text": text,
+                "speaker": name or who,
+                "party": party,
+                "date": date,
+                "role": role,
+            }
+        )
     if unknown:
         yield Notice(
             source.name, f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."
         )
-    yield table
+    yield _table(source, speeches)
 
 
-def _party(person: Any, date: str, entries: dict[str, Any]) -> str:
+def _party(person: Any, date: str, entries: Mapping[str, Any]) -> str:
     """The speaker's party on that day: a parliamentary group before a party, then the latest joined."""
     found = []
-    for link in person.iter(f"{_TEI}affiliation"):
+    for link in person.xpath("affiliation[@role='member' or @role='representative']"):
         key, start, end = link.get("ref", "").lstrip("#"), link.get("from", "")[:10], link.get("to", "9")[:10]
-        if link.get("role") not in ("member", "representative") or (
-            date and (date < start or date[: len(end)] > end)
-        ):
+        if date and (date < start or date[: len(end)] > end):
             continue
-        if key in entries and (party := entries[key]).get("role") in _PARTY_KINDS:
-            name = party.findtext(f"{_TEI}orgName[@full='abb']") or party.findtext(f"{_TEI}orgName")
+        if key in entries and (party := entries[key]).get("role") in ("parliamentaryGroup", "politicalParty"):
+            name = party.findtext("orgName[@full='abb']") or party.findtext("orgName")
             found.append((party.get("role") == "parliamentaryGroup", start, name or key))
         elif match := _PARTY_ID.fullmatch(key):
             found.append((match[1].lower().endswith("group"), start, match[2]))
@@ -111,36 +158,6 @@ def _party(person: Any, date: str, entries: dict[str, Any]) -> str:
 
 
 def _name(person: Any) -> str:
-    if (name := person.find(f"{_TEI}persName")) is None:
-        return ""
-    pieces = [*name.iter(f"{_TEI}forename"), *name.iter(f"{_TEI}nameLink", f"{_TEI}surname")] or [name]
-    return " ".join(" ".join(piece.text or "" for piece in pieces).split())
-
-
-def _parsed(source: Source) -> Any:
-    from lxml import etree
-
-    # Entities and includes could name other files or addresses, so none is followed.
-    parser = etree.XMLParser(
-        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    with parsing("XML"):
-        root = etree.fromstring(source.read().lstrip(), parser)
-    etree.strip_elements(root, etree.Entity, with_tail=False)
-    for remark in root.iter(*_REMARKS):
-        remark.tail = f" {remark.tail or ''}"
-    etree.strip_elements(root, *_REMARKS, with_tail=False)
-    return root
-
-
-def _segments(speech: Any) -> Iterator[str]:
-    for segment in speech.findall(f"{_TEI}seg") or [speech]:
-        # The annotated edition has an element for each token, and parts of contractions inside them.
-        tokens = [
-            token for token in segment.iter(f"{_TEI}w", f"{_TEI}pc") if token.getparent().tag != f"{_TEI}w"
-        ]
-        pieces = [
-            "".join(token.itertext()).strip() + ("" if token.get("join") == "right" else " ")
-            for token in tokens
-        ]
-        yield " ".join("".join(pieces or segment.itertext()).split())
+    forenames = person.xpath("persName[1]/forename/text()")
+    surnames = person.xpath("persName[1]/*[self::nameLink or self::surname]/text()")
+    return tidy(" ".join(forenames + surnames) or person.findtext("persName", ""))

@@ -25,8 +25,7 @@ def unmapped(glyph: int) -> str:
 def repaired(lines: list[str]) -> tuple[list[str], float]:
     """The lines, with LOST for what could not be recovered, and the share of characters that were broken."""
     text = "\n".join(lines)
-    glyphs = Counter(_GLYPH.findall(text))
-    if not glyphs:
+    if not (glyphs := Counter(_GLYPH.findall(text))):
         return lines, 0.0
     known = {word.lower() for word in _WORD.findall(text) if not _GLYPH.search(word)}
     broken = [chunk for chunk in text.split() if _GLYPH.search(chunk)]

@@ -161,6 +161,9 @@ def _rows(lines: list[Line]) -> list[Line]:
             rows.append([line])
     joined = []
     for row in rows:
+        if len(row) == 1:
+            joined += row
+            continue
         main = max(row, key=lambda line: len(line.text))
         row.sort(key=lambda line: line.left, reverse=bool(RIGHT_TO_LEFT.match(main.text)))
         # A bold or shadowed heading is sometimes printed twice.
@@ -173,8 +176,12 @@ def _rows(lines: list[Line]) -> list[Line]:
 def _without_contents(columns: list[list[Line]]) -> list[list[Line]]:
     """A table of contents is a run of lines that end in rising page numbers."""
     lines = [line for column in columns for line in column]
-    entries = {i: int(match[1]) for i, line in enumerate(lines) if (match := _ENTRY.search(line.text[-200:]))}
-    dropped = {line for line in lines if _LEADER.search(line.text)}
+    entries = {
+        i: int(match[1])
+        for i, line in enumerate(lines)
+        if line.text[-1].isdigit() and (match := _ENTRY.search(line.text[-200:]))
+    }
+    dropped = {line for line in lines if line.text[-1].isdigit() and _LEADER.search(line.text)}
     if len(entries) >= 4:
         first, last = min(entries), max(entries)
         rising = sum(a <= b for a, b in pairwise(entries.values()))

@@ -68,7 +68,13 @@ def default_grouping(records: pd.DataFrame) -> tuple[str, ...]:
     fewest = 2 if len(rows) == len(records) else 1
     if _distinct(rows, "party") < fewest:
         return ("speaker",) if _distinct(rows, "speaker") >= fewest else ()
-    return () if _are_manifestos(_where(rows, rows["party"].fillna("") != "")) else ("party",)
+    rows = _where(rows, rows["party"].fillna("") != "")
+    if _are_manifestos(rows):
+        return ()
+    # Parties of one name in two countries' parliaments are two parties. A group in one parliament is one.
+    places = ["parliament", "country"]
+    are_apart = set(places) <= set(rows) and (rows.groupby("party")[places].nunique() > 1).all(axis=1).any()
+    return ("party", "country") if are_apart else ("party",)
 
 
 def _are_manifestos(rows: pd.DataFrame) -> bool:
@@ -107,16 +113,19 @@ def pooled_texts(
             rows = _where(records, is_pooled)
             pooled = list(_pool(rows, columns))
             if any(len(text.parts) > 1 for text in only(Text, pooled)):
-                pooled.append(_pooling_notice(rows, only(Text, pooled), columns[0]))
+                pooled.append(_pooling_notice(rows, only(Text, pooled), columns))
             found, records = found + pooled, records[~is_pooled]
     return _labelled_apart([*only(Text, found), *_single_texts(records, articles)]), only(Notice, found)
 
 
-def _pooling_notice(rows: pd.DataFrame, texts: list[Text], column: str) -> Notice:
-    count = sum(len(text.parts) for text in texts)
+def _pooling_notice(rows: pd.DataFrame, texts: list[Text], columns: list[str]) -> Notice:
+    count, column = sum(len(text.parts) for text in texts), " and ".join(columns)
     message = f"{count:,} rows were pooled by {column} into {len(texts):,} texts."
     for other in ("year", "country"):
-        if other in rows and (rows[other].replace("", None).groupby(rows[column]).nunique() > 1).any():
+        if (
+            other in rows
+            and (rows[other].replace("", None).groupby([rows[name] for name in columns]).nunique() > 1).any()
+        ):
             message += f" Some span more than one {other}: pool by {column} and {other} to keep those apart."
     return Notice(_files(rows[FILE]), message)
 

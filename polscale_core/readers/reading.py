@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
-import pyarrow as pa
 
 from polscale_core.corpus import Corpus, Notice, Origin, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.readers import records as recording
 from polscale_core.readers.columns import CHOSEN_ROLES, find_column
 from polscale_core.readers.contents import Document
+from polscale_core.readers.copies import without_copies
 from polscale_core.readers.failures import attempted, only
 from polscale_core.readers.files import file_records
 from polscale_core.readers.formats import read_table
@@ -87,6 +87,9 @@ class Records:
         if self.has_earlier:  # Those texts have passed their filters, and keep only what their rows share.
             filters = tuple(pair for pair in filters if find_column(pair[0], list(records)))
         records, filter_notices = filtered(records, filters)
+        if self.articles:
+            records, copy_notices = without_copies(records)
+            filter_notices += copy_notices
         texts, pool_notices = pooled_texts(records, options.group_by, self.articles)
         labels = {text.source: text.label for text in texts if not text.parts[0].origin.unit}
         notices = [
@@ -148,7 +151,6 @@ def read_records(
     kept = recording.earlier_records(earlier, read_again)
     records, error = recording.combined([*frames, kept]), ""
     del found, frames  # A large table has no room for a second copy.
-    pa.default_memory_pool().release_unused()
     try:
         facts = None if metadata is None else read_table(metadata)
         if facts is not None and len(records):

@@ -16,11 +16,13 @@ from polscale_core import limits
 from polscale_core.corpus import Notice, Origin, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.cleaning import clean, has_words
-from polscale_core.readers.columns import column_key, guess_roles
-from polscale_core.readers.contents import Cells, Document, Table
+from polscale_core.readers.columns import column_key, find_column, guess_roles
+from polscale_core.readers.contents import CHAIR, Cells, Document, Table
+from polscale_core.readers.cut_texts import cut_message, whole_text
 from polscale_core.readers.dates import with_dates
 from polscale_core.readers.failures import listed
 from polscale_core.readers.options import ReadOptions
+from polscale_core.readers.quality import prose_in
 from polscale_core.readers.values import MISSING, mapped
 from polscale_core.text.language import language_code
 from polscale_core.text.normal import tidy
@@ -30,6 +32,7 @@ OWN = " content", " origin", " file", " unit", " number", " label", " language"
 CONTENT, ORIGIN, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN
 _ROLE_COLUMNS = {role: role for role in ("party", "speaker", "title", "country", "debate", "date", "year")}
 _ROLE_COLUMNS |= {"language": LANGUAGE, "label": LABEL}
+_YES = "true", "1", "yes", "t", "wahr", "vrai"
 _BATCH = 2000
 
 
@@ -74,28 +77,47 @@ def table_records(table: Table, origin: Origin, options: ReadOptions, articles: 
     if table.sample and "text" not in roles:
         columns = ", ".join(table.columns[:12])
         raise PolScaleError(f"None of its columns ({columns}) looks like text. Choose the text column.")
+    sizes = {name: prose_in(cells.get(name, "") for cells in table.sample) for name in table.columns}
+    if (
+        sizes
+        and not options.text_column
+        and sizes[longest := max(sizes, key=sizes.__getitem__)]
+        > 2 * sizes.get(roles.get("text", ""), 0) + 300
+    ):
+        yield Notice(
+            table.name,
+            f'"{roles["text"]}" was read, but "{longest}" holds much more text. Check the text column.',
+        )
     title = roles.get("title", "") if articles else ""
-    contents, numbers, batches, left_out = [], [], [], defaultdict(list)
+    chair = find_column("chair", table.columns) or ""
+    contents, numbers, batches, left_out, cut = [], [], [], defaultdict(list), defaultdict(list)
     while batch := list(islice(table.rows, _BATCH)):
         kept = []
         for number, cells in batch:
-            if isinstance(cells, str):
-                left_out[cells].append(number)
-            elif has_words(content := _content(cells.pop(roles["text"], ""), cells.get(title, ""))):
+            if isinstance(cells, str) or cells.get(chair, "").lower() in _YES:
+                left_out[cells if isinstance(cells, str) else CHAIR].append(number)
+            elif has_words(
+                content := _content(text := whole_text(cells, roles["text"]), cells.get(title, ""))
+            ):
                 kept.append(cells)
                 contents.append(content)
                 numbers.append(number)
+                if message := cut_message(text):
+                    owner = cells.get(roles.get("party") or roles.get("speaker") or roles.get("label", ""))
+                    cut[message].append(f"{number} ({owner})" if owner else number)
             else:
                 left_out[f'No words in the column "{roles["text"]}".'].append(number)
         limits.check_rows(table.name, len(numbers))
         batches.append(_frame(kept))
-    for reason, rows in left_out.items():
-        yield Notice(f"{table.name}, {listed(table.unit, rows)}", reason, skipped=True)
+    for reason, rows in (left_out | cut).items():
+        yield Notice(f"{table.name}, {listed(table.unit, rows)}", reason, skipped=reason in left_out)
     if not table.sample:
         raise PolScaleError("The table has no rows under its header. Check that it was saved with them.")
     frame = pd.concat(batches, ignore_index=True)
     frame = frame.reindex(columns=list(dict.fromkeys([*table.columns, *frame]))).astype("str").fillna("")
     frame = pd.DataFrame({new: frame[old] for new, old in role_names(frame, roles, options).items()})
+    if "party.facts.id" in frame and "party" in frame:  # ParlSpeech writes NA for a speaker without a party.
+        frame.loc[(frame["party"] == "NA") & (frame["party.facts.id"] == "NA"), "party"] = ""
     frame[CONTENT], frame[ORIGIN], frame[NUMBER] = pd.Series(contents, dtype=object), origin, numbers
     frame, notices = standardised(frame, table.name, roles.get("date", ""), options)
     yield from (frame, *notices)
@@ -131,7 +153,8 @@ def standardised(
     frame: pd.DataFrame, name: str, date_column: str, options: ReadOptions
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """`frame` with its dates and languages in standard form."""
-    frame, messages = with_dates(frame, date_column, options.day_first)
+    sample = b" ".join(content[:500] for content in frame.get(CONTENT, [])[:5]).decode(errors="ignore")
+    frame, messages = with_dates(frame, date_column, options.day_first, sample)
     if LANGUAGE in frame:
         codes = {value: language_code(value) or "" for value in frame[LANGUAGE].unique()}
         frame = frame.assign(**{LANGUAGE: mapped(frame[LANGUAGE], codes)})

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -17,6 +18,8 @@ from polscale_core import limits
 from polscale_core.corpus import Notice, Origin, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.failures import attempted, only
+
+PACKING = re.compile(r"(?i)\.(gz|bz2|xz)$")
 
 
 @dataclass(frozen=True)
@@ -69,13 +72,13 @@ class Source:
 
     @cached_property
     def suffix(self) -> str:
-        """The extension in lower case, or "" for a name such as "Speech of 1.2.2020"."""
-        suffix = PurePosixPath(self.name).suffix.lower()
+        """The extension in lower case and before any ".gz", or "" for a name such as "Speech of 1.2.2020"."""
+        suffix = PurePosixPath(PACKING.sub("", self.name)).suffix.lower()
         return suffix if suffix[1:].isalnum() and not suffix[1:].isdigit() and len(suffix) <= 9 else ""
 
     @property
     def stem(self) -> str:
-        return self.name.rpartition("/")[2][: -len(self.suffix) or None].strip()
+        return PACKING.sub("", self.name).rpartition("/")[2][: -len(self.suffix) or None].strip()
 
     def start(self, size: int = 4096) -> bytes:
         with self.open() as stream:

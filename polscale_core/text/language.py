@@ -75,6 +75,12 @@ def detect_languages(texts: Sequence[bytes], *, one_author: bool = False) -> lis
     return [decided(_log_odds(text, size)) for text in texts]
 
 
+def likeliest_languages(text: str) -> list[str]:
+    """Every language, the likeliest first."""
+    odds = _log_odds(text[:20_000].encode(errors="replace"), _MOST_WINDOWS * _WINDOW)
+    return sorted(odds, key=odds.__getitem__, reverse=True)
+
+
 def _log_odds(text: bytes, size: int) -> dict[str, float]:
     if len(text) > size:
         stride = len(text) * _WINDOW // size

@@ -123,4 +123,5 @@ def test_migrated_edits_hold_when_the_files_are_read_again(edited):
     rows = {part.source for text in texts.corpus.texts for part in text.parts}
     assert "manifestos.csv, row 5" in rows and not rows & {"manifestos.csv, row 4", "manifestos.csv, row 9"}
     again = {text.label: text.content for text in texts.reading(group_by=None).read().corpus.texts}
+    assert again.pop("notes") == "private notes"  # An RTF file, which 0.1.0 could not read.
     assert again == {text.label: text.content for text in edited.parties.corpus.texts}
