@@ -41,6 +41,7 @@ def grid(page):
 
 def select_cell(page, x, row):
     """The grid is a canvas: it finds a cell under the mouse, and tells its selection only to screen readers."""
+    page.bring_to_front()
     settle(page)
     grid(page).scroll_into_view_if_needed()
     position = {"x": x, "y": 50 + 33 * row}
@@ -56,10 +57,14 @@ def select_cell(page, x, row):
 
 
 def type_in_grid(page, x, row, text, *, enter=True):
-    select_cell(page, x, row)
     field = page.locator("#portal textarea, #portal input")
-    if not field.count():
-        page.keyboard.press("Enter")
+    for _ in range(5):  # A grid that is still being drawn drops the key.
+        select_cell(page, x, row)
+        if not field.count():
+            page.keyboard.press("Enter")
+            page.wait_for_timeout(500)
+        if field.count():
+            break
     field.fill(text)
     if enter:
         page.keyboard.press("Enter")
