@@ -1,16 +1,13 @@
 """Download the sentence encoder and convert it for CTranslate2, without PyTorch."""
 
-import io
 import json
-import logging
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from polscale_core.errors import PolScaleError
-from polscale_core.progress import Step
+from polscale_core.models.download import from_hub
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -19,37 +16,17 @@ PIECES_FILE = "sentencepiece.bpe.model"
 
 def build_encoder(folder: Path) -> None:
     downloads = folder / "downloads"
-    config = json.loads(_download("config.json", downloads).read_bytes())
-    _download(PIECES_FILE, downloads).rename(folder / PIECES_FILE)
-    _convert(_download("model.safetensors", downloads), config, folder)
+    from_hub(
+        "the language model",
+        476,
+        MODEL,
+        REVISION,
+        ["config.json", PIECES_FILE, "model.safetensors"],
+        downloads,
+    )
+    (downloads / PIECES_FILE).rename(folder / PIECES_FILE)
+    _convert(downloads / "model.safetensors", json.loads((downloads / "config.json").read_bytes()), folder)
     shutil.rmtree(downloads)
-
-
-def _download(name: str, folder: Path) -> Path:
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
-
-    class Reporter(tqdm):
-        def __init__(self, total: float | None = None, **_: Any) -> None:
-            super().__init__(total=total, file=io.StringIO())
-            self.step = Step("Downloading the language model (470 MB, once)", total or 1)
-
-        def update(self, n: float = 1) -> None:
-            self.step.advance(n)
-
-    logger = logging.getLogger("huggingface_hub")
-    level = logger.level
-    logger.setLevel(logging.ERROR)  # It warns at each retry, and one message says it all.
-    try:
-        path = hf_hub_download(MODEL, name, revision=REVISION, local_dir=folder, tqdm_class=Reporter)
-    except Exception as error:  # The hub client and its transports share no base class.
-        raise PolScaleError(
-            f"The language model {MODEL} is not on this computer, and downloading it from huggingface.co "
-            f"failed ({type(error).__name__}). Connect to the internet once, with 1 GB free, and try again."
-        ) from error
-    finally:
-        logger.setLevel(level)
-    return Path(path)
 
 
 def _convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:

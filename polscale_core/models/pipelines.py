@@ -1,23 +1,25 @@
 """spaCy pipelines that find names, fetched once from conda-forge. PyPI does not carry them."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from polscale_core.errors import PolScaleError
+from polscale_core.models.download import from_conda_forge
 from polscale_core.models.store import built_once
-from polscale_core.progress import QUIET_SECONDS, Step
 
 VERSION = "3.8.0"
 # All MIT-licensed. The pipelines for several other languages are GPL or non-commercial.
 _BY_LANGUAGE = {"en": "en_core_web_sm", "de": "de_core_news_sm", "zh": "zh_core_web_sm"}
 _MULTILINGUAL = "xx_ent_wiki_sm"
-_DEFAULTS = {*_BY_LANGUAGE.values(), _MULTILINGUAL}
+# Each package's size in MB, and its SHA-256.
+_DEFAULTS = {
+    "en_core_web_sm": (13, "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"),
+    "de_core_news_sm": (14, "5b21a34874c4b6c77b34f3df43e5c95c6215551d92961ddaaf208f4887ab9dfc"),
+    "zh_core_web_sm": (46, "d206b612314bb9d67e0e8a9ce616086f8a34a093979c7ac534b3fa55a8d1d282"),
+    "xx_ent_wiki_sm": (10, "f81ff07a6519e196ff787ecf994ddc613ede0d728347d2ee70035b595a507693"),
+}
 _UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
-_USUAL_SECONDS, _TIMEOUT_SECONDS = 20, 600
 
 
 def default_pipeline(language: str) -> str:
@@ -45,31 +47,6 @@ def load_pipeline(name: str) -> Any:
 
 
 def _fetch(name: str, folder: Path) -> None:
-    # The downloader reports no progress, so the bar follows the clock.
-    step = Step(f"Downloading the name finder {name} (once)", _USUAL_SECONDS)
-    # A thread of its own, because a notebook already runs an event loop in this one.
-    with ThreadPoolExecutor(1) as thread:
-        download = thread.submit(asyncio.run, asyncio.wait_for(_download(name, folder), _TIMEOUT_SECONDS))
-        left = float(_USUAL_SECONDS)
-        while not wait([download], QUIET_SECONDS).done:
-            share = left * QUIET_SECONDS / _USUAL_SECONDS
-            step.advance(share)
-            left -= share
-    if error := download.exception():
-        raise PolScaleError(
-            f"The name finder {name} is not on this computer, and downloading it from conda-forge failed "
-            f"({type(error).__name__}). Connect to the internet once, or give a list of names and use no "
-            f"pipeline."
-        ) from error
-
-
-async def _download(name: str, folder: Path) -> None:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
-
-    with TemporaryDirectory(ignore_cleanup_errors=True) as index:
-        found = await Gateway(cache_dir=Path(index)).query(
-            ["conda-forge"], ["noarch"], [f"spacy-model-{name} =={VERSION}"], recursive=False
-        )
-    record = max((record for source in found for record in source), key=lambda record: record.build_number)
-    await download_and_extract(Client.default_client(), record.url, folder, record.sha256)
+    megabytes, sha256 = _DEFAULTS[name]
+    package = f"spacy-model-{name}-{VERSION}-pyhd8ed1ab_0.conda"
+    from_conda_forge(f"the name finder {name}", megabytes, package, sha256, folder)

@@ -1,30 +1,83 @@
-"""Folders in the user's cache that are either whole or absent."""
+"""Folders in the user's cache that are either whole or built again."""
 
+import json
 import shutil
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from polscale_core.places import cache_folder
+from polscale_core.progress import QUIET_SECONDS, Step
+
+CHECKSUMS = "checksums.json"
 
 
 def built_once(kind: str, name: str, build: Callable[[Path], None]) -> Path:
-    """The cache folder `kind/name`, which `build` fills on first use.
+    """The cache folder `kind/name`, which `build` fills on first use, and again if a file is lost or changed.
 
     It is built under another name and then renamed, so a killed process leaves nothing half made, and a
     second process waits for the first.
     """
     folder = cache_folder(kind) / name
-    if not folder.is_dir():
-        with FileLock(folder.with_name(f"{name}.lock")):
-            if not folder.is_dir():
-                draft = folder.with_name(f"{name}.draft")
-                shutil.rmtree(draft, ignore_errors=True)
-                draft.mkdir()
-                try:
-                    build(draft)
-                    draft.rename(folder)
-                finally:
-                    shutil.rmtree(draft, ignore_errors=True)
+    if _is_whole(folder):
+        return folder
+    lock, waiting = FileLock(folder.with_name(f"{name}.lock")), Step("Waiting for another job's download", 1)
+    while not lock.is_locked:
+        waiting.advance(0)
+        with suppress(Timeout):
+            lock.acquire(timeout=QUIET_SECONDS)
+    draft = folder.with_name(f"{name}.draft")
+    try:
+        if not _is_whole(folder):
+            _remove(draft)
+            draft.mkdir()
+            build(draft)
+            _write_checksums(draft)
+            _remove(folder)
+            draft.rename(folder)
+    finally:
+        _remove(draft)
+        lock.release()
     return folder
+
+
+def _write_checksums(folder: Path) -> None:
+    files = {
+        file.relative_to(folder).as_posix(): (_size_and_time(file), _checksum(file))
+        for file in folder.rglob("*")
+        if file.is_file()
+    }
+    (folder / CHECKSUMS).write_text(json.dumps(files))
+
+
+def _is_whole(folder: Path) -> bool:
+    """Only a file whose size or time has changed is read, as after a copy to another computer."""
+    try:
+        return all(
+            _size_and_time(folder / name) == seen or _checksum(folder / name) == checksum
+            for name, (seen, checksum) in json.loads((folder / CHECKSUMS).read_bytes()).items()
+        )
+    except (OSError, ValueError):
+        return False
+
+
+def _size_and_time(file: Path) -> list[int]:
+    status = file.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while block := stream.read(2**20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def _remove(path: Path) -> None:
+    if path.is_file():
+        path.unlink()
+    shutil.rmtree(path, ignore_errors=True)

@@ -68,10 +68,10 @@ def test_a_killed_download_leaves_nothing_broken(empty_cache):
     )
     assert subprocess.run([sys.executable, "-c", script], env=os.environ, check=False).returncode == 1
     folder = built_once("models", "m", lambda folder: (folder / "whole").touch())
-    assert [file.name for file in folder.iterdir()] == ["whole"]
+    assert (folder / "whole").exists() and not (folder / "half").exists()
 
 
 def test_without_network_or_cache_the_message_names_the_model(empty_cache, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(PolScaleError, match=r"MiniLM.*Connect to the internet"):
+    with pytest.raises(PolScaleError, match=r"language model .4.. MB.*offline.*Connect to the internet"):
         built_once("models", "encoder", conversion.build_encoder)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from polscale_core.analysis.scale.fit import Fit, direction
+from polscale_core.analysis.scale.fit import Fit, bootstrap_said, direction
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import WORKERS, membership, spans
 from polscale_core.methods.bootstrap import margin, resample_count, resampled_sums
@@ -55,6 +55,12 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
         standard_error=error,
         word_weights=_word_table(index, beta, psi),
         notes=notes,
+        said=(
+            "Positions are Wordfish estimates (Slapin & Proksch 2008), from words in two or more texts.",
+            *notes,
+            *bootstrap_said(intervals, REFITS, seed),
+        ),
+        turned_apart=index.text_language,
     )
 
 
@@ -80,6 +86,11 @@ def by_wordscores(
         ends=("lower score", "higher score"),
         word_weights=_word_table(index, scored, np.log(np.maximum(index.counts.sum(axis=0), 1))),
         notes=_notes(index),
+        said=(
+            "Positions are raw Wordscores (Laver, Benoit & Garry 2003).",
+            *_notes(index),
+            *bootstrap_said(intervals, resample_count(index.text_count), seed),
+        ),
     )
 
 

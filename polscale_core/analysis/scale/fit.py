@@ -8,7 +8,11 @@ import pandas as pd
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`position` is NaN for a text that the method cannot place, and its flag says why."""
+    """`position` is NaN for a text that the method cannot place, and its flag says why.
+
+    `said` is the method's own sentences for the methods paragraph: what it did, intervals included.
+    `turned_apart` gives each text's group, if groups were scaled apart and so each has an arbitrary direction.
+    """
 
     position: np.ndarray
     margin: np.ndarray
@@ -19,6 +23,13 @@ class Fit:
     passage_pull: pd.Series | None = None
     word_weights: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
+    said: tuple[str, ...] = ()
+    turned_apart: np.ndarray | None = None
+
+
+def bootstrap_said(intervals: bool, draws: int, seed: int) -> tuple[str, ...]:
+    sentence = f"Intervals are 95% bootstrap intervals over passages ({draws} resamples, seed {seed})."
+    return (sentence,) if intervals else ()
 
 
 def direction(positions: np.ndarray, lengths: np.ndarray) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from polscale_core.analysis.scale.fit import Fit
+from polscale_core.analysis.scale.fit import Fit, bootstrap_said
 from polscale_core.methods import stance
 from polscale_core.methods.arrays import membership, spans, unit
 from polscale_core.methods.bootstrap import margin, resample_count, resampled_sums
@@ -76,4 +76,10 @@ def named_dimension(index: Index, dimension: Dimension, *, intervals: bool, seed
         flags=np.where(enough, "", TOO_LITTLE),
         ends=(dimension.low_end, dimension.high_end),
         passage_pull=pd.Series(votes[:, 1] - votes[:, 0], rows),
+        said=(
+            f"Up to {passages_per_text(index)} passages of each text were compared with the statements. A position "
+            "is the log ratio of the text's support for the two poles, smoothed over similar texts and "
+            "standardised over these texts.",
+            *bootstrap_said(intervals, resample_count(size), seed),
+        ),
     )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from polscale_core.analysis.scale.fit import Fit, direction
+from polscale_core.analysis.scale.fit import Fit, bootstrap_said, direction
 from polscale_core.analysis.scale.measures import borrows_passages, resampled_similarities, similarity
-from polscale_core.methods.bootstrap import margin
+from polscale_core.methods.bootstrap import margin, resample_count
 from polscale_core.methods.glavas import Pivots, propagate, stretch
 from polscale_core.models.word_space import WordSpace
 from polscale_core.settings.scale import Unsupervised
@@ -35,7 +35,13 @@ def unsupervised(
         notes.append(ALIGNMENT_NOTE)
     elif intervals:
         half_width = _margin(index, space, measure, published, pivots, seed)
-    return Fit(position, half_width, np.full(len(raw), ""), pivots=ends, notes=tuple(notes))
+    said = (
+        f"Positions come from harmonic propagation between two pivots over the graph of {measure} similarity"
+        f"{', exactly as published' if published else ', with PolScale’s rule for the pivots'}.",
+        *bootstrap_said(intervals, resample_count(len(raw)), seed),
+        *notes,
+    )
+    return Fit(position, half_width, np.full(len(raw), ""), pivots=ends, notes=tuple(notes), said=said)
 
 
 def _margin(
