@@ -20,6 +20,7 @@ _PAGE_NUMBER = re.compile(
     r"[-–—|\]). ]*|[ivx]{1,5}",
     re.I,
 )
+_NOT_WORDING = bytes(code for code in range(128) if not chr(code).isalpha())
 _ENTRY = re.compile(r"[^\W\d_].*[\s.…](\d{1,3})$")
 _LEADER = re.compile(r"(?:[.…_] ?){5} ?\d{1,3}$")
 
@@ -31,14 +32,11 @@ class Line:
     top: float
     right: float
     bottom: float
+    height: float = field(init=False)
+    middle: float = field(init=False)
 
-    @property
-    def height(self) -> float:
-        return max(self.bottom - self.top, 1.0)
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+    def __post_init__(self) -> None:
+        self.height, self.middle = max(self.bottom - self.top, 1.0), (self.top + self.bottom) / 2
 
 
 @dataclass
@@ -68,14 +66,14 @@ def running_text(pages: list[Page]) -> str:
 
 def _furniture(pages: list[Page]) -> set[Line]:
     """Page numbers, and all lines at a height in the margin where most lines repeat from page to page."""
-    in_body: Counter[str] = Counter()
-    in_margin: dict[Line, tuple[int, str]] = {}
+    in_body: Counter[bytes] = Counter()
+    in_margin: dict[Line, tuple[int, bytes]] = {}
     pages_with = defaultdict(set)
     furniture: set[Line] = set()
     for number, page in enumerate(pages):
         furniture.update(_lone_numbers(page.lines))
         for line in page.lines:
-            wording = re.sub(r"[\d\W]+", "", line.text.lower())
+            wording = line.text.encode().translate(None, _NOT_WORDING).lower()
             if (place := page.place_in_margin(line)) is None:
                 in_body[wording] += 1
             else:
@@ -139,7 +137,7 @@ def _gutter(lines: list[Line]) -> float | None:
         return None
     left, right, middle = np.array(prose).T
     best, best_merit = None, -np.inf
-    for place in np.unique(np.floor(left - 0.5))[1:]:
+    for place in np.unique(np.floor(left[left > right.min()] - 0.5)):
         before, after = middle[right <= place], middle[left >= place]
         if len(before) < 2 or len(after) < 2:
             continue

@@ -8,7 +8,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from polscale_core.readers import Upload, read
-from polscale_core.readers.pdf_fonts import LOST, repaired, unmapped
+from polscale_core.readers.pdf_fonts import LOST, repaired
 
 WORDS = ["schools", "workers", "fair", "taxes", "build", "homes", "and", "protect", "public", "our", "rights"]
 
@@ -100,6 +100,10 @@ def test_scans_and_locked_files_are_refused_with_a_remedy():
     assert not corpus.texts
     assert "OCR" in corpus.notices[0].message
     assert "password" in corpus.notices[1].message
+
+
+def unmapped(glyph):
+    return chr(0xF0000 + glyph)
 
 
 def test_glyph_numbers_are_decoded_only_if_they_spell_known_words():

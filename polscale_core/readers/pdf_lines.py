@@ -1,0 +1,151 @@
+"""A PDF page's characters as lines, each with its place."""
+
+import ctypes
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import compress, groupby, repeat
+from typing import Any
+
+import numpy as np
+
+from polscale_core.readers.pdf_fonts import unmapped
+from polscale_core.readers.pdf_layout import Line, Page
+from polscale_core.text.script import RIGHT_TO_LEFT
+
+_HYPHEN = 2  # PDFium's mark for one that ends a line.
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+_IS_CONTROL = np.array([code not in b"\0\2\t\n\r " for code in range(33)])
+_UNCHECKED: Any = ctypes.PYFUNCTYPE(ctypes.c_int)
+_GUTTER = 0.9  # A gap of this many line heights between two words may divide columns.
+
+
+def page_of(characters: Any, box: tuple[float, float, float, float]) -> Page:
+    from pypdfium2.raw import FPDFText_GetCharAngle
+
+    codes = _codes(characters)
+    in_word = ~_IS_SPACE.take(codes, mode="clip")
+    runs_on = in_word[:-1] & in_word[1:] & (codes[:-1] != _HYPHEN)
+    starts = np.flatnonzero(in_word & ~np.append(False, runs_on))
+    ends = np.flatnonzero(in_word & ~np.append(runs_on, False)) + 1
+    lines = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")) | (codes == _HYPHEN)).searchsorted(
+        starts
+    )
+    opens = lines > np.append(-1, lines[:-1])
+    angles = np.array([FPDFText_GetCharAngle(characters.raw, start) for start in starts[opens].tolist()])
+    turns = (np.round(angles / (np.pi / 2)).astype(int) % 4)[opens.cumsum() - 1]
+    text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass").replace(chr(_HYPHEN), "-")
+    by_turn = {
+        turn: _pieces(characters, text, turn, *(each[turns == turn] for each in (starts, ends, lines)))
+        for turn in dict.fromkeys(turns[opens].tolist())
+    }
+    sizes = np.bincount(turns, ends - starts + 1, minlength=1)
+    turn = int(sizes.argmax())
+    _, top, _, bottom = _upright(*box, turn)
+    # A few words set sideways are a credit or a tab in the margin.
+    sideways = [lines for other, lines in by_turn.items() if other != turn and sizes[other] > 200]
+    return Page(by_turn.get(turn, []), top, bottom, sideways)
+
+
+def _for_each(name: str, characters: Any, *arguments: Iterable[Any]) -> Iterator[int]:
+    """A function of PDFium, called for many characters. Checking the types would triple its cost."""
+    from pypdfium2 import raw
+
+    function = ctypes.cast(getattr(raw, name), _UNCHECKED)
+    return map(function, repeat(ctypes.byref(characters.raw.contents)), *arguments)
+
+
+def _codes(characters: Any) -> np.ndarray:
+    """The code point of each of the page's characters."""
+    places = range(characters.count_chars())
+    codes = np.frombuffer(characters.get_text_range().encode("utf-32-le"), "<u4").copy()
+    if len(codes) != len(places):  # The page's whole text has left some out.
+        codes = np.fromiter(_for_each("FPDFText_GetUnicode", characters, places), int).clip(0, 0x10FFFF)
+    codes[codes == 0xFFFE] = _HYPHEN
+    broken = _IS_CONTROL.take(codes, mode="clip")
+    broken[list(compress(places, _for_each("FPDFText_HasUnicodeMapError", characters, places)))] = True
+    codes[broken] = unmapped(codes[broken])
+    return codes
+
+
+def _boxes(characters: Any, places: np.ndarray, turn: int) -> tuple[np.ndarray, ...]:
+    boxes = np.zeros((len(places), 4), np.float32)
+    rows = map(
+        ctypes.byref, repeat(ctypes.c_float.from_buffer(boxes)), range(0, boxes.nbytes, boxes.strides[0])
+    )
+    list(_for_each("FPDFText_GetLooseCharBox", characters, places.tolist(), rows))
+    left, top, right, bottom = boxes.T.astype(float)
+    return _upright(left, bottom, right, top, turn)
+
+
+def _pieces(
+    characters: Any, text: str, turn: int, starts: np.ndarray, ends: np.ndarray, lines: np.ndarray
+) -> list[Line]:
+    """PDFium's lines, cut at wide gaps, as they may run across two columns. The arrays describe the words."""
+    first, last = _boxes(characters, starts, turn), _boxes(characters, ends - 1, turn)
+    boxes = np.array([np.minimum(first[0], last[0]), first[1], np.maximum(first[2], last[2]), first[3]])
+    if RIGHT_TO_LEFT.search(text):
+        words = [
+            _spelled(text[start:end], _boxes(characters, np.arange(start, end), turn)[0])
+            for start, end in zip(starts, ends, strict=True)
+        ]
+        order = _reading_order(words, lines, boxes[0])
+        text, boxes = " ".join(words[place] for place in order), boxes[:, order]
+        ends = np.cumsum([len(words[place]) + 1 for place in order]) - 1
+        starts = np.append(0, ends[:-1] + 1)
+    left, top, right, bottom = boxes
+    gaps = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])
+    is_level = (top[1:] < bottom[:-1]) & (bottom[1:] > top[:-1]) & (lines[1:] == lines[:-1])
+    runs_on = is_level & (gaps < _GUTTER * np.maximum(bottom - top, 1)[:-1])
+    firsts, lasts = np.flatnonzero(~np.append(False, runs_on)), np.flatnonzero(~np.append(runs_on, False))
+    spans = map(slice, starts[firsts].tolist(), ends[lasts].tolist())
+    # A bullet or an initial is no measure of the line.
+    main = np.where((ends - starts)[firsts] < 3, np.minimum(firsts + 1, lasts), firsts)
+    sides = np.minimum.reduceat(left, firsts), top[main], np.maximum.reduceat(right, firsts), bottom[main]
+    return list(map(Line, (_one_line(text[span]) for span in spans), *(side.tolist() for side in sides)))
+
+
+def _one_line(piece: str) -> str:
+    if piece.isprintable() and "  " not in piece:
+        return piece
+    # PDFium gives a character beyond the basic plane in two halves.
+    return " ".join(piece.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split())
+
+
+def _spelled(word: str, lefts: np.ndarray) -> str:
+    """A Hebrew or Arabic word in the order in which it is read. PDFium may give it in either direction."""
+    if not RIGHT_TO_LEFT.search(word):
+        return word
+    shapes = [
+        "".join(word[place] for place in places) for _, places in groupby(range(len(word)), lefts.__getitem__)
+    ]
+    if lefts[0] < lefts[-1]:
+        word = re.sub(r"[\dA-Za-z]+(?:[.,:/]\d+)*", lambda run: run[0][::-1], "".join(reversed(shapes)))
+    else:  # It has then also turned round the letters of each ligature, of which lam-alef always starts with lam.
+        word = "".join(shape if re.fullmatch("ل[اأإآ]", shape) else shape[::-1] for shape in shapes)
+    return unicodedata.normalize("NFKC", word)
+
+
+def _reading_order(words: list[str], lines: np.ndarray, lefts: np.ndarray) -> list[int]:
+    """A line of Hebrew or Arabic runs leftwards, except for runs of Latin words in it."""
+    order: list[int] = []
+    for _, group in groupby(range(len(words)), lines.__getitem__):
+        places = list(group)
+        if 2 * sum(bool(RIGHT_TO_LEFT.search(words[place])) for place in places) < len(places):
+            order += places
+            continue
+        places.sort(key=lambda place: -lefts[place])
+        for is_latin, run in groupby(places, lambda place: bool(re.match("[A-Za-z]", words[place]))):
+            order += list(run)[:: -1 if is_latin else 1]
+    return order
+
+
+def _upright(left: Any, bottom: Any, right: Any, top: Any, turn: int) -> tuple[Any, ...]:
+    """Left, top, right and bottom, measured downwards, as seen by a reader of text turned clockwise."""
+    if turn == 0:
+        return left, -top, right, -bottom
+    if turn == 1:
+        return -top, -right, -bottom, -left
+    if turn == 2:
+        return -right, bottom, -left, top
+    return bottom, left, top, right
