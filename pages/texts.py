@@ -11,13 +11,12 @@ from pages.widgets import exhibits, feedback, session, sources
 from pages.widgets.editor import editor
 from pages.widgets.router import route
 from pages.widgets.table_options import table_options
+from pages.widgets.text_viewer import text_viewer
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
 from polscale_core.readers import Upload
 from polscale_core.study.collection import Collection
 from polscale_core.study.inventory import LANGUAGE_CHOICES, inventory, with_cell
-
-PREVIEW_CHARACTERS = 20_000
 
 
 def show() -> None:
@@ -39,7 +38,10 @@ def show() -> None:
     corpus = sources.corpus(job)
     with st.container(), suppress(PolScaleError):  # Reading the files has made a notice of the same problem.
         table_options(job)
-    feedback.notices(corpus.notices, expanded=True)
+    # How a table was joined must not be lost among many notes.
+    joined = job.work.texts.metadata.name if job.work.texts.metadata else None
+    feedback.notices([notice for notice in corpus.notices if notice.subject == joined], expanded=True)
+    feedback.notices([notice for notice in corpus.notices if notice.subject != joined], expanded=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Analyse these {len(corpus):,} texts" if len(corpus) > 1 else "Analyse"
         st.button(
@@ -75,7 +77,7 @@ def _more(job: sources.Job) -> None:
         if not job.work.texts:
             return
         with st.popover("Add metadata"):
-            hint = "A row for each file: its name, and columns such as party, country or year."
+            hint = "A row for each file or speaker: its name, and columns such as party, country or year."
 
             def receive(table: Upload | None) -> None:
                 job.update_texts(lambda texts: texts.with_metadata(table))
@@ -129,12 +131,7 @@ def _editor(job: sources.Job) -> None:
     fixed = ["words", "flag", "source", "preview"]
     editor(f"inventory-{job.field}", table, apply, column_config=columns, disabled=fixed)
     exhibits.download("CSV", partial(csv_bytes, table.drop(columns="remove")), "texts.csv")
-    texts = {text.label: text for text in job.work.corpus.texts}
-    if label := st.selectbox(
-        "Read a text as PolScale sees it", list(texts), index=None, placeholder="Choose a text"
-    ):
-        with st.container(height=320):
-            st.text("\n\n".join(part.content for part in texts[label].parts[:200])[:PREVIEW_CHARACTERS])
+    text_viewer(job.work.corpus)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-FACTS = ("speaker", "party", "date", "year", "country", "debate")
+FACTS = ("speaker", "party", "date", "year", "country", "debate", "outlet")
 
 
 def short_id(*pieces: object) -> str:

@@ -15,7 +15,10 @@ from polscale_core.study.collection import Collection
 from polscale_core.study.model import Work
 from polscale_core.study.storage import SUFFIX
 
-FORMATS = "TXT, Markdown, PDF, Word, HTML, CSV, Excel, JSON, ParlaMint or ZIP"
+FORMATS = (
+    "TXT, Markdown, PDF, Word, ODT, RTF, EPUB, HTML, subtitles, CSV, Excel, JSON, "
+    "Nexis, Factiva, ParlaMint, Hansard, ZIP or GZ"
+)
 
 
 @dataclass(frozen=True)

@@ -29,12 +29,20 @@ _NAMES = {
     "label": "label docname docid documentid document doc filename file name id textid articleid speechid",
     "country": "country countryname land pays pais paese iso3country",
     "debate": "debate debatetitle debatetopic agenda agendaitem debatte tagesordnungspunkt debat debateid",
+    "outlet": "outlet newsoutlet newspaper publication sourcename source publisher medium zeitung quelle",
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
 KNOWN_NAMES = frozenset(name for names in NAMES.values() for name in names)
 CHOSEN_ROLES = ("text", "party", "speaker", "date", "language")
 _PROSE_BYTES = 40
-
+# How the chair's rows show, by the column's name or role.
+_CHAIR = {
+    "chair ischair": r"(?i)true|t|1|yes|wahr|vrai",
+    "role speakerrole positionshort": r"(?i)chair(?:person)?|presidium of parliament",
+    "party": r"(?i)(?:deputy )?speaker|chair",
+    "speaker": r"(?:(?:The|Mrs?\.?|Madam) (?:\w+ ){0,2}(?:Speaker|Chair(?:man)?|Presiding Officer)"
+    r"|(?:Le|La) (?:vice-)?présidente?(?: \w+ante?)?|An (?:Leas-Che|Ce)ann Comhairle)(?: \(.*\))?",
+}
 
 column_key = lru_cache(maxsize=4096)(name_key)
 
@@ -69,6 +77,17 @@ def guess_roles(columns: Sequence[str], rows: Sequence[Cells], options: ReadOpti
         if found := [column for column in named if column_key(column) == role or _suits(role, cells[column])]:
             roles[role] = found[0]
     return {role: column for role, column in roles.items() if column}
+
+
+def signs_of_chair(columns: Sequence[str], roles: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
+    """Columns, each with the values that mark a speech from the chair."""
+    known = {column_key(column): column for column in columns} | roles
+    return [
+        (known[name], re.compile(_CHAIR[names]))
+        for names in _CHAIR
+        for name in names.split()
+        if name in known
+    ]
 
 
 def _ends_with(column: str, role: str) -> bool:
@@ -109,4 +128,4 @@ def _suits(role: str, cells: list[str]) -> bool:
         return not cells or any(
             len(cell) < 60 and re.search(r"\d{4}|\d[-/. ]\w+[-/. ]\d", cell) for cell in cells
         )
-    return True
+    return role != "outlet" or not any("://" in cell for cell in cells)

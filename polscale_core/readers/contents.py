@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, tee
 
 SAMPLE_ROWS = 200
-CHAIR = "The chair's remarks are procedure, not a party's position."
 Cells = dict[str, str]
 Row = tuple[int, Cells | str]
 """A row's number as the user's own program shows it, and its cells or the reason why it cannot be used."""
@@ -23,16 +22,27 @@ class Document:
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` can be read once. A row may lack some columns, and one after the `sample` may bring new ones."""
+    """Streamed `rows` can be read once. A row may lack columns, or bring some that the `sample` lacks."""
 
     name: str
     unit: str
     columns: list[str]
     sample: list[Cells]
-    rows: Iterator[Row]
+    rows: Iterable[Row]
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Row], unit: str = "row", header: Iterable[str] = ()) -> "Table":
-        ahead, rows = tee(rows)
+        ahead, rows = (rows, rows) if isinstance(rows, list) else tee(rows)
         sample = list(islice((dict(cells) for _, cells in ahead if isinstance(cells, dict)), SAMPLE_ROWS))
         return cls(name, unit, list(dict.fromkeys(chain(header, *sample))), sample, rows)
+
+
+def strings_in(contents: Iterable[object]) -> Iterator[str]:
+    """The text of the documents, and the cells of the tables."""
+    for content in contents:
+        if isinstance(content, Document):
+            yield content.text
+        elif isinstance(content, Table):
+            yield from (
+                cell for _, cells in content.rows if isinstance(cells, dict) for cell in cells.values()
+            )

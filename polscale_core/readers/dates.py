@@ -16,15 +16,12 @@ from polscale_core.text.normal import tidy
 
 _CODES = "en de fr es it pt nl da sv nb fi pl cs sk hu ro el ru uk tr ca hr sl sr bg et lv lt"
 _LANGUAGES = _CODES.split()
-_TIME = re.compile(
-    r"(?:T|,? +(?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]M)? ?"
-    r"(?:Z|(?-i:[A-Z]{2,4}T?)\b)? ?(?:[-+]\d\d?(?::?\d\d)?)?(?:\[.*\])?",
-    re.I,
-)
+_TIME = re.compile(r"(?:T|,? +(?:at |à |um )?)\d\d?[:h]\d\d.*?(?=(?: \d{4})?$)")
 _YEAR_FIRST = re.compile(
-    r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?|(\d{4})(\d\d)(\d\d)(?:T?\d{6}Z?)?"
+    r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?|(\d{4})(\d\d)(\d\d)(?:T?\d{6}Z?)?"
 )
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_YEAR_LAST = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_MONTH_NAME = re.compile(r"(?=.*\d\d)(?=.*[^\W\d]{3}).{,49}")
 _YEAR_ONLY = re.compile(r"(?:\d\d?[-/.])?((?:1[6-9]|20)\d\d)(?:[-/]?[01]\d|[.,]0+)?")
 
 
@@ -75,13 +72,7 @@ def _parsed(values: Iterable[str], day_first: bool | None, sample: str) -> tuple
         shown = {int(m[1]) > 12 for m in numeric.values() if (int(m[1]) > 12) != (int(m[3]) > 12)}
         day_first = shown.pop() if len(shown) == 1 else None
 
-    named = sorted(
-        {
-            day
-            for day in days.values()
-            if len(day) < 50 and re.search(r"\d\d", day) and re.search(r"[^\W\d]{3}", day)
-        }
-    )
+    named = sorted(filter(_MONTH_NAME.fullmatch, set(days.values()) - set(numeric)))
     languages = _month_languages(named[:: len(named) // 12 + 1], sample) if named else ()
     dates, ambiguous = {}, []
     for day in sorted(set(days.values())):

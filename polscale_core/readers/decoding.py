@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from typing import IO, Any
 
 import chardet
@@ -9,6 +10,7 @@ import chardet
 from polscale_core.errors import PolScaleError
 
 _BLOCK = 65_536
+_WESTERN = re.compile("[\xa0-\xff\u2010-\u2026]")
 
 
 def _stray(error: Any) -> tuple[str, int]:
@@ -38,9 +40,10 @@ def _encoding(stream: IO[bytes]) -> str:
     while block and block.isascii():
         block = stream.read(_BLOCK)
     sample = block + stream.read(_BLOCK) if block else sample
-    # One stray byte makes chardet rule out UTF-8.
+    # One stray byte makes chardet rule out UTF-8. Other encodings seldom spell its Western letters by chance.
     text = sample.decode(errors="replace")
-    if 0 < 3 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+    strays, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    if strays and (3 * strays <= beyond_ascii or strays <= 4 * len(_WESTERN.findall(text))):
         return "utf-8-sig"
     encoding = chardet.detect(
         sample,

@@ -13,6 +13,7 @@ from polscale_core.readers.columns import KNOWN_NAMES, column_key
 from polscale_core.readers.contents import Table
 from polscale_core.readers.decoding import decoded
 from polscale_core.readers.headers import GridRow, table_from_grid
+from polscale_core.readers.sources import Source
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
@@ -28,16 +29,15 @@ def lines_of(stream: IO[bytes]) -> Iterator[str]:
         yield line
 
 
-def check_length(name: str, stream: IO[bytes], size: int) -> None:
+def check_length(source: Source) -> None:
     """Count the rows first if there could be too many, as that is ten times as fast as reading them."""
-    start = stream.read(limits.MB)
-    stream.seek(0)
-    if start.count(b"\n") * size > len(start) * limits.MAX_ROWS / 2:
+    start = source.start(limits.MB)
+    if start.count(b"\n") * source.size > len(start) * limits.MAX_ROWS / 2:
         separator = max(_SEPARATORS, key=lambda mark: start.partition(b"\n")[0].count(mark.encode()))
-        rows = filter(any, csv.reader(lines_of(stream), delimiter=separator))
-        limits.check_rows(
-            name, sum(1 for _ in islice(rows, _SAMPLE_ROWS, _SAMPLE_ROWS + limits.MAX_ROWS + 1))
-        )
+        with source.open() as stream:
+            rows = filter(any, csv.reader(lines_of(stream), delimiter=separator))
+            count = sum(1 for _ in islice(rows, _SAMPLE_ROWS, _SAMPLE_ROWS + limits.MAX_ROWS + 1))
+        limits.check_rows(source.name, count)
 
 
 def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ()) -> Table:

@@ -1,5 +1,6 @@
 """Files that hold one text: plain text, Markdown, word processors' files and books."""
 
+import html
 import io
 import re
 from collections.abc import Iterator
@@ -41,27 +42,12 @@ def read_markdown(data: bytes) -> Document:
     from markdown_it import MarkdownIt
 
     plain = read_plain(data)
-    text = (
-        re.sub(r"\A---\s*\n\w+:.*?\n---\s*\n", "", plain.text, flags=re.S)
-        .replace("\xa0", " ")
-        .replace("\0", "")
-    )
-    paragraphs = []
+    source = re.sub(r"(?s)\A---\s*\n\w+:.*?\n---\s*\n|\x00", "", plain.text).replace("\xa0", " ")
     # Indented lines are prose here, not code.
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code", "html_block"])
-    for block in parser.parse(text):
-        if block.type == "fence":
-            paragraphs.append(block.content)
-        elif block.children:
-            paragraphs.append("".join(map(_inline_text, block.children)))
-    return Document("\n\n".join(paragraphs), plain.language)
-
-
-def _inline_text(token: Any) -> str:
-    if token.type in ("text", "code_inline"):
-        return token.content
-    return (
-        "\n" if token.type.endswith("break") or re.match(r"</?(br|p|div|li|td|h\d)\b", token.content) else ""
+    page = re.sub(r"</?(?:p|div|li|t[dh]|h\d|pre)\b[^<>]*>", "\n\n", parser.render(source))
+    return Document(
+        html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"<br ?/?>\n?", "\n", page))), plain.language
     )
 
 

@@ -34,7 +34,7 @@ def _records(
 ) -> Iterator[Found]:
     reported = 0
 
-    def reporting(rows: Iterator[Row]) -> Iterator[Row]:
+    def reporting(rows: Iterable[Row]) -> Iterator[Row]:
         nonlocal reported
         for row in rows:
             yield row

@@ -12,11 +12,12 @@ from polscale_core.errors import PolScaleError
 from polscale_core.readers import documents, news_archives, parlamint
 from polscale_core.readers.archives import decompressed
 from polscale_core.readers.columns import NAMES, column_key
-from polscale_core.readers.contents import Document, Table
+from polscale_core.readers.contents import Document, Table, strings_in
 from polscale_core.readers.delimited import check_length, read_delimited
 from polscale_core.readers.failures import explained, listed, only
 from polscale_core.readers.hansard import read_hansard
 from polscale_core.readers.json_tables import read_json
+from polscale_core.readers.losses import ENOUGH, loss, prose_in_file, size
 from polscale_core.readers.markup import parsed_xml
 from polscale_core.readers.pdf import read_pdf
 from polscale_core.readers.sources import PACKING, File, Source, Upload
@@ -58,32 +59,41 @@ def read_file(
     """Where a file's start shows its format, that counts for more than its extension."""
     if not (start := source.start()):
         raise PolScaleError(_EMPTY)
-    reader = _DOCUMENTS.get(start[:5])
+    if start.startswith((b"window.YTD.tweet.", b"window.YTD.tweets.")):  # Twitter's archive of an account.
+        yield from read_json(source.name, io.BytesIO(source.read().partition(b"=")[2]), source.size)
+    elif start[:5] not in _DOCUMENTS and _is_table(source):
+        if source.suffix not in (*_WORKBOOKS, ".json"):
+            check_length(source)
+        yield from _read_tables(source, stream)
+    else:
+        contents = list(_read_whole(source, start, lists))
+        kept = list(strings_in(contents))
+        yield from contents
+        # A PDF is checked by its reader, and a plain file that was kept whole needs no second look.
+        if b"%PDF-" not in start and (start.startswith(b"PK") or size(kept) < ENOUGH * source.size):
+            yield from (Notice(source.name, warning) for warning in loss(kept, prose_in_file(source)))
+
+
+def _read_whole(source: Source, start: bytes, lists: parlamint.Lists) -> Iterable[Document | Table | Notice]:
     if source.suffix == ".xml":
         root = parsed_xml(source.read())
-        yield from (
+        return (
             parlamint.read_sitting(source, root, lists)
             if root.tag == "TEI"
             else [read_hansard(source.name, root)]
         )
-    elif re.match(rb"ParlaMint-\S+\t", start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe\r\n")):
-        yield from parlamint.read_text_edition(source, lists)
-    elif source.suffix in (".srt", ".vtt"):
-        yield read_subtitles(source.name, source.read())
-    elif start.startswith((b"window.YTD.tweet.", b"window.YTD.tweets.")):  # Twitter's archive of an account.
-        yield from read_json(source.name, io.BytesIO(source.read().partition(b"=")[2]), source.size)
-    elif not reader and _is_table(source):
-        if source.suffix not in (*_WORKBOOKS, ".json"):
-            with source.open() as again:
-                check_length(source.name, again, source.size)
-        yield from _read_tables(source, stream)
-    elif reader := reader or _DOCUMENTS.get(source.suffix):
+    if re.match(rb"ParlaMint-\S+\t", start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe\r\n")):
+        return parlamint.read_text_edition(source, lists)
+    if source.suffix in (".srt", ".vtt"):
+        return [read_subtitles(source.name, source.read())]
+    if source.stem.endswith("_doclist"):
+        raise PolScaleError("It is Nexis's list of the articles, not an article.")
+    if reader := _DOCUMENTS.get(start[:5]) or _DOCUMENTS.get(source.suffix):
         document = reader(source.read())
-        yield news_archives.read_export(source.name, document.text) or document
-    else:
-        remedies = (remedy for kinds, remedy in _REMEDIES.items() if source.suffix[1:] in kinds.split())
-        remedy = next(remedies, "Save it as TXT, PDF, DOCX or CSV.")
-        raise PolScaleError(f"PolScale does not read {source.suffix} files. {remedy}")
+        return [news_archives.read_export(source.name, document.text) or document]
+    remedies = (remedy for kinds, remedy in _REMEDIES.items() if source.suffix[1:] in kinds.split())
+    remedy = next(remedies, "Save it as TXT, PDF, DOCX or CSV.")
+    raise PolScaleError(f"PolScale does not read {source.suffix} files. {remedy}")
 
 
 def _is_table(source: Source) -> bool:

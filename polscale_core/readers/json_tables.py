@@ -8,12 +8,13 @@ from typing import IO, Any
 from polscale_core import limits
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.columns import KNOWN_NAMES, NAMES, column_key
-from polscale_core.readers.contents import Document, Row, Table
+from polscale_core.readers.columns import KNOWN_NAMES, NAMES, column_key, guess_roles
+from polscale_core.readers.contents import Document, Row, Table, strings_in
 from polscale_core.readers.delimited import lines_of
 from polscale_core.readers.failures import only
+from polscale_core.readers.losses import loss, prose
 from polscale_core.readers.manifesto_project import api_documents
-from polscale_core.readers.quality import loss, prose_in
+from polscale_core.readers.options import ReadOptions
 from polscale_core.text.normal import tidy
 
 # Numbers stay as they were written, and line breaks inside a string are let through.
@@ -43,6 +44,7 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Document | Ta
             values.append(value)
             while text[end : end + 1].isspace():
                 end += 1
+        held = prose(json.dumps(values, ensure_ascii=False).split('"'))
     except json.JSONDecodeError as error:
         near = tidy(text[max(error.pos - 20, 0) : error.pos + 20])
         raise PolScaleError(f"It is not valid JSON near “{near}”. Correct it, or export it again.") from error
@@ -52,18 +54,9 @@ def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Document | Ta
         yield from manifestos
         return
     rows = list(_rows(enumerate(_records(values[0] if len(values) == 1 else values), 1)))
-    kept = prose_in(cell for _, cells in rows if isinstance(cells, dict) for cell in cells.values())
-    yield from (Notice(name, warning) for warning in loss(kept, prose_in(_strings(values))))
-    yield Table.of(name, rows, "" if len(rows) == 1 and isinstance(rows[0][1], dict) else "item")
-
-
-def _strings(value: Any) -> Iterator[str]:
-    waiting = [value]
-    while waiting:
-        if isinstance(value := waiting.pop(), str):
-            yield value
-        elif isinstance(value, dict | list):
-            waiting += value.values() if isinstance(value, dict) else value
+    table = Table.of(name, rows, "" if len(rows) == 1 and isinstance(rows[0][1], dict) else "item")
+    yield from (Notice(name, warning) for warning in loss(prose(strings_in([table])), held))
+    yield table
 
 
 def _parsed(line: str) -> Any:
@@ -83,7 +76,7 @@ def _records(value: Any, depth: int = 0) -> list[Any]:
         return rows
     lists = {key: rows for key, rows in value.items() if isinstance(rows, list) and only(dict, rows[:1])}
     objects = {key: inner for key, inner in value.items() if isinstance(inner, dict)}
-    has_prose = prose_in(only(str, value.values()))
+    has_prose = prose(only(str, value.values()))
     # An envelope may have a "message" of its own.
     if _has_text(value) and (has_prose or not any(_has_text(rows[0]) for rows in lists.values())):
         return [value]
@@ -96,9 +89,27 @@ def _records(value: Any, depth: int = 0) -> list[Any]:
     if not lists and not objects:
         return [{"label": key, "text": text} for key, text in value.items()] if has_prose or not depth else []
     found = [only(dict, _records(inner, depth + 1)) for inner in (lists | objects).values()]
-    with_text = [row for rows in found if any(map(_has_text, rows)) for row in rows]
     shared = {key: value[key] for key in value if column_key(key) in _INHERITED and _is_text(value[key])}
-    return [shared | row for row in with_text or max(found, key=len)]
+    return [shared | row for row in _together(found) or max(found, key=len)]
+
+
+def _together(lists: list[list[dict[str, Any]]]) -> list[dict[str, Any]]:
+    """The first list of texts and those like it, which may have other names for the same fields."""
+    first = next((rows for rows in lists if any(map(_has_text, rows))), None)
+    if first is None:
+        return []
+    names, together = _roles(first), list[dict[str, Any]]()
+    for rows in filter(None, lists):
+        roles, is_alike = _roles(rows), 2 * len(first[0].keys() & rows[0].keys()) >= len(rows[0])
+        if any(map(_has_text, rows)) or (is_alike and "text" in roles):
+            renamed = {column: names.get(role, column) for role, column in roles.items()}
+            together += ({renamed.get(key, key): cell for key, cell in row.items()} for row in rows)
+    return together
+
+
+def _roles(rows: list[dict[str, Any]]) -> dict[str, str]:
+    table = Table.of("", _rows(enumerate(rows)))
+    return guess_roles(table.columns, table.sample, ReadOptions())
 
 
 def _has_text(record: dict[str, Any]) -> bool:

@@ -1,5 +1,6 @@
 """The paragraphs of XML and HTML."""
 
+import re
 from collections.abc import Iterable
 from html.entities import html5
 from typing import Any
@@ -18,13 +19,16 @@ def parsed_xml(data: bytes) -> Any:
     # Entities and includes could name other files or addresses, so none is followed.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     with parsing("XML"):
-        root = etree.fromstring(data.lstrip(), parser)
-    for entity in root.iter(etree.Entity):
-        entity.tail = html5.get(f"{entity.name};", "") + (entity.tail or "")
+        root = etree.fromstring(re.sub(rb"&(\w+;)", _numbered, data.lstrip()), parser)
     etree.strip_elements(root, etree.Entity, with_tail=False)
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root
+
+
+def _numbered(entity: re.Match[bytes]) -> bytes:
+    """XML lacks HTML's names for characters, which books and Hansards use."""
+    return b"".join(b"&#%d;" % ord(letter) for letter in html5.get(entity[1].decode(), ""))
 
 
 def paragraphs_in(root: Any, without: Iterable[str] = ()) -> list[str]:

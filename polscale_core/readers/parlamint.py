@@ -8,7 +8,7 @@ from typing import Any
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.contents import CHAIR, Cells, Row, Table
+from polscale_core.readers.contents import Cells, Table
 from polscale_core.readers.decoding import decode
 from polscale_core.readers.delimited import read_delimited
 from polscale_core.readers.failures import attempted, only
@@ -79,12 +79,7 @@ def _entries(root: Any) -> dict[str, Any]:
 def _table(source: Source, speeches: list[Cells]) -> Table:
     country = _country(source)
     place = {"country": country, "parliament": f"ParlaMint-{country}"} if country else {}
-    rows: list[Row] = [
-        (n, CHAIR if _CHAIR.match(cells["role"]) else cells | place) for n, cells in enumerate(speeches, 1)
-    ]
-    if not (table := Table.of(source.name, rows, "speech")).sample:
-        raise PolScaleError("It has no speeches, or only the chair's. Add other ParlaMint sittings.")
-    return table
+    return Table.of(source.name, list(enumerate((cells | place for cells in speeches), 1)), "speech")
 
 
 def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
@@ -102,9 +97,10 @@ def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
     for key, words in re.findall(r"(?m)^(\S+)\t(.*)", decode(source.read())):
         cells = known.get(key, {})
         facts = {name: cells.get(column, "").strip("-") for name, column in columns.items()}
+        facts["role"] = "chair" if _CHAIR.match(facts["role"]) else facts["role"]
         text = tidy(re.sub(r"\[\[.*?\]\]", " ", words))
         speeches.append({"id": key, "text": text, **facts, "date": facts["date"] or cells.get("From", "")})
-    if not any(_CHAIR.match(cells["role"]) for cells in speeches) and not speakers.stem.endswith("-en"):
+    if not any(cells["role"] == "chair" for cells in speeches) and not speakers.stem.endswith("-en"):
         yield Notice(source.name, "No chair was recognised, so none was left out. Add its -meta-en.tsv file.")
     yield _table(source, speeches)
 
@@ -125,16 +121,8 @@ def read_sitting(source: Source, root: Any, lists: Lists) -> Iterator[Table | No
             token.text = "".join(token.itertext()).strip()
             token.tail, token[:] = "" if token.get("join") == "right" else " ", []
         text = "\n\n".join(paragraphs_in(speech, _REMARKS))
-        speeches.append(
-            {
-                "id": speech.get(_ID, ""),
-                "text": text,
-                "speaker": name or who,
-                "party": party,
-                "date": date,
-                "role": role,
-            }
-        )
+        facts = {"speaker": name or who, "party": party, "date": date, "role": role}
+        speeches.append({"id": speech.get(_ID, ""), "text": text, **facts})
     if unknown:
         yield Notice(
             source.name, f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."

@@ -9,11 +9,12 @@ from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
 from polscale_core.readers.contents import Document
 from polscale_core.readers.failures import listed, parsing
+from polscale_core.readers.losses import loss
 from polscale_core.readers.news_archives import is_export
 from polscale_core.readers.pdf_fonts import LOST, repaired
 from polscale_core.readers.pdf_layout import Page, running_text
 from polscale_core.readers.pdf_lines import page_of
-from polscale_core.readers.quality import UNREADABLE, loss
+from polscale_core.readers.quality import UNREADABLE
 
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 
@@ -34,7 +35,7 @@ def read_pdf(data: bytes) -> Document:
     if lost > total / 2:
         raise PolScaleError("Its font map is broken, so its text is unreadable. Run it through OCR.")
 
-    warnings = list(loss(len(text), len(unjoined)))
+    warnings = list(loss([text], texts))
     if broken > 0.02 or lost > total / 200:
         warnings.append(
             f"{UNREADABLE}: the font map is broken for {max(broken, 0.01):.0%} of its characters. PolScale "

@@ -71,7 +71,7 @@ def _codes(characters: Any) -> np.ndarray:
 def _boxes(characters: Any, places: np.ndarray, turn: int) -> tuple[np.ndarray, ...]:
     boxes = np.zeros((len(places), 4), np.float32)
     rows = map(
-        ctypes.byref, repeat(ctypes.c_float.from_buffer(boxes)), range(0, boxes.nbytes, boxes.strides[0])
+        ctypes.byref, repeat(ctypes.c_float.from_buffer(boxes.data)), range(0, boxes.nbytes, boxes.strides[0])
     )
     list(_for_each("FPDFText_GetLooseCharBox", characters, places.tolist(), rows))
     left, top, right, bottom = boxes.T.astype(float)

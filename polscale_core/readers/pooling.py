@@ -17,6 +17,8 @@ from polscale_core.readers.values import unified
 from polscale_core.text.language import detect_languages
 from polscale_core.text.normal import folded, tidy
 
+_PLACES = "parliament", "country"
+
 
 def column_named(name: str, records: pd.DataFrame) -> str:
     columns = user_columns(records)
@@ -72,9 +74,14 @@ def default_grouping(records: pd.DataFrame) -> tuple[str, ...]:
     if _are_manifestos(rows):
         return ()
     # Parties of one name in two countries' parliaments are two parties. A group in one parliament is one.
-    places = ["parliament", "country"]
-    are_apart = set(places) <= set(rows) and (rows.groupby("party")[places].nunique() > 1).all(axis=1).any()
-    return ("party", "country") if are_apart else ("party",)
+    return ("party", "country") if all(_spans(rows, ["party"], name) for name in _PLACES) else ("party",)
+
+
+def _spans(rows: pd.DataFrame, columns: list[str], other: str) -> bool:
+    """Whether rows that agree in `columns` differ in `other`."""
+    if _distinct(rows, other) < 2:
+        return False
+    return bool((rows[other].replace("", None).groupby([rows[name] for name in columns]).nunique() > 1).any())
 
 
 def _are_manifestos(rows: pd.DataFrame) -> bool:
@@ -101,7 +108,10 @@ def pooled_texts(
         columns = list(dict.fromkeys(column_named(name, records) for name in group_by))
         cells = records[columns]
         is_alone = cells.isna().any(axis=1) | ((cells == "").any(axis=1) & (records[UNIT] == ""))
-        found, records = list(_pool(_where(records, ~is_alone), columns)), records[is_alone]
+        rows, records = _where(records, ~is_alone), records[is_alone]
+        found = list(_pool(rows, columns))
+        if "party" in columns and all(_spans(rows, columns, name) for name in _PLACES):
+            found.append(_pooling_notice(rows, only(Text, found), columns))
         found += [
             Notice(file, f"Not pooled, as it has no {' and '.join(group_by)}.")
             for file in records[FILE].unique()
@@ -122,10 +132,7 @@ def _pooling_notice(rows: pd.DataFrame, texts: list[Text], columns: list[str]) -
     count, column = sum(len(text.parts) for text in texts), " and ".join(columns)
     message = f"{count:,} rows were pooled by {column} into {len(texts):,} texts."
     for other in ("year", "country"):
-        if (
-            other in rows
-            and (rows[other].replace("", None).groupby([rows[name] for name in columns]).nunique() > 1).any()
-        ):
+        if _spans(rows, columns, other):
             message += f" Some span more than one {other}: pool by {column} and {other} to keep those apart."
     return Notice(_files(rows[FILE]), message)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from polscale_core.corpus import Notice, Text
 from polscale_core.text.script import UNSPACED
@@ -12,22 +12,6 @@ UNREADABLE = "Part of the text is unreadable"
 _DAMAGE = re.compile(r"[\ufffd\ue000-\uf8ff\x80-\x9f]|Ã[\xa1-\xbf]|â€|\(cid:\d")
 _FORMULA = 300  # Bytes. Shorter speeches repeat by custom.
 _WINDOW, _WINDOWS = 1000, 16
-
-
-def prose_in(paragraphs: Iterable[str]) -> int:
-    """The number of characters in running text, as opposed to headings, names and addresses."""
-    return sum(
-        len(p) for p in paragraphs if len(p) > 60 and (p.count(" ", 0, 200) > 8 or UNSPACED.search(p, 0, 20))
-    )
-
-
-def loss(kept: int, held: int) -> tuple[str, ...]:
-    """A warning if a reader kept much less text than its file holds."""
-    if kept > 0.7 * held or held - kept < 300:
-        return ()
-    return (
-        f"Only {kept / held:.0%} of the file's text was read. Look at what was, and paste in anything that is missing.",
-    )
 
 
 def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles: bool) -> Iterator[Notice]:

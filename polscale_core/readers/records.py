@@ -13,16 +13,16 @@ import numpy as np
 import pandas as pd
 
 from polscale_core import limits
-from polscale_core.corpus import Notice, Origin, Text
+from polscale_core.corpus import FACTS, Notice, Origin, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.cleaning import clean, has_words
-from polscale_core.readers.columns import column_key, find_column, guess_roles
-from polscale_core.readers.contents import CHAIR, Cells, Document, Table
+from polscale_core.readers.columns import column_key, guess_roles, signs_of_chair
+from polscale_core.readers.contents import Cells, Document, Table
 from polscale_core.readers.cut_texts import cut_message, whole_text
 from polscale_core.readers.dates import with_dates
 from polscale_core.readers.failures import listed
+from polscale_core.readers.losses import prose, size
 from polscale_core.readers.options import ReadOptions
-from polscale_core.readers.quality import prose_in
 from polscale_core.readers.values import MISSING, mapped
 from polscale_core.text.language import language_code
 from polscale_core.text.normal import tidy
@@ -30,9 +30,8 @@ from polscale_core.text.normal import tidy
 # No user's column can have these names, as theirs are trimmed.
 OWN = " content", " origin", " file", " unit", " number", " label", " language"
 CONTENT, ORIGIN, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN
-_ROLE_COLUMNS = {role: role for role in ("party", "speaker", "title", "country", "debate", "date", "year")}
-_ROLE_COLUMNS |= {"language": LANGUAGE, "label": LABEL}
-_YES = "true", "1", "yes", "t", "wahr", "vrai"
+_ROLE_COLUMNS = {role: role for role in ("title", *FACTS)} | {"language": LANGUAGE, "label": LABEL}
+_CHAIR = "The chair's remarks are procedure, not a party's position."
 _BATCH = 2000
 
 
@@ -74,45 +73,35 @@ def table_records(table: Table, origin: Origin, options: ReadOptions, articles: 
     preview = TablePreview.of(table, options)
     yield preview
     roles = preview.roles
-    if table.sample and "text" not in roles:
-        columns = ", ".join(table.columns[:12])
-        raise PolScaleError(f"None of its columns ({columns}) looks like text. Choose the text column.")
-    sizes = {name: prose_in(cells.get(name, "") for cells in table.sample) for name in table.columns}
-    if (
-        sizes
-        and not options.text_column
-        and sizes[longest := max(sizes, key=sizes.__getitem__)]
-        > 2 * sizes.get(roles.get("text", ""), 0) + 300
-    ):
-        yield Notice(
-            table.name,
-            f'"{roles["text"]}" was read, but "{longest}" holds much more text. Check the text column.',
-        )
-    title = roles.get("title", "") if articles else ""
-    chair = find_column("chair", table.columns) or ""
+    if table.sample:
+        yield from _checked_text_column(table, roles.get("text", ""), options)
+    title, signs = roles.get("title", "") if articles else "", signs_of_chair(table.columns, roles)
+    owner = roles.get("party") or roles.get("speaker") or roles.get("label", "")
     contents, numbers, batches, left_out, cut = [], [], [], defaultdict(list), defaultdict(list)
-    while batch := list(islice(table.rows, _BATCH)):
+    rows = iter(table.rows)
+    while batch := list(islice(rows, _BATCH)):
         kept = []
         for number, cells in batch:
-            if isinstance(cells, str) or cells.get(chair, "").lower() in _YES:
-                left_out[cells if isinstance(cells, str) else CHAIR].append(number)
-            elif has_words(
-                content := _content(text := whole_text(cells, roles["text"]), cells.get(title, ""))
+            if isinstance(cells, str) or any(
+                sign.fullmatch(cells.get(name, "").strip()) for name, sign in signs
             ):
-                kept.append(cells)
-                contents.append(content)
-                numbers.append(number)
-                if message := cut_message(text):
-                    owner = cells.get(roles.get("party") or roles.get("speaker") or roles.get("label", ""))
-                    cut[message].append(f"{number} ({owner})" if owner else number)
-            else:
+                left_out[cells if isinstance(cells, str) else _CHAIR].append(number)
+                continue
+            text = whole_text(cells, roles["text"])
+            if not has_words(content := _content(text, cells.get(title, ""))):
                 left_out[f'No words in the column "{roles["text"]}".'].append(number)
+                continue
+            kept.append(cells)
+            contents.append(content)
+            numbers.append(number)
+            if message := cut_message(text):
+                cut[message].append(f"{number} ({cells[owner]})" if cells.get(owner) else number)
         limits.check_rows(table.name, len(numbers))
         batches.append(_frame(kept))
-    for reason, rows in (left_out | cut).items():
-        yield Notice(f"{table.name}, {listed(table.unit, rows)}", reason, skipped=reason in left_out)
+    for reason, places in (left_out | cut).items():
+        yield Notice(f"{table.name}, {listed(table.unit, places)}", reason, skipped=reason in left_out)
     if not table.sample:
-        raise PolScaleError("The table has no rows under its header. Check that it was saved with them.")
+        raise PolScaleError(f"It has no {table.unit} to read. Check that it was saved whole.")
     frame = pd.concat(batches, ignore_index=True)
     frame = frame.reindex(columns=list(dict.fromkeys([*table.columns, *frame]))).astype("str").fillna("")
     frame = pd.DataFrame({new: frame[old] for new, old in role_names(frame, roles, options).items()})
@@ -121,6 +110,18 @@ def table_records(table: Table, origin: Origin, options: ReadOptions, articles: 
     frame[CONTENT], frame[ORIGIN], frame[NUMBER] = pd.Series(contents, dtype=object), origin, numbers
     frame, notices = standardised(frame, table.name, roles.get("date", ""), options)
     yield from (frame, *notices)
+
+
+def _checked_text_column(table: Table, column: str, options: ReadOptions) -> Iterator[Notice]:
+    if not column:
+        columns = ", ".join(table.columns[:12])
+        raise PolScaleError(f"None of its columns ({columns}) looks like text. Choose the text column.")
+    sizes = {name: size(prose(cells.get(name, "") for cells in table.sample)) for name in table.columns}
+    longest = max(sizes, key=sizes.__getitem__)
+    if sizes[longest] > 2 * sizes[column] + 300 and not options.text_column:
+        yield Notice(
+            table.name, f'"{column}" was read, but "{longest}" holds much more text. Check the choice.'
+        )
 
 
 def _content(text: str, title: str) -> bytes:

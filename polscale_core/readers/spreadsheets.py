@@ -10,6 +10,7 @@ from functools import reduce
 import pandas as pd
 
 from polscale_core import limits
+from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.archives import package
 from polscale_core.readers.contents import Table
@@ -17,7 +18,7 @@ from polscale_core.readers.failures import parsing
 from polscale_core.readers.headers import distinct_names, table_from_grid
 
 
-def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Iterator[Table]:
+def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Iterator[Table | Notice]:
     """A table for each visible sheet that has cells."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -32,6 +33,8 @@ def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Ite
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
         sheets = [sheet for sheet in sheets if sheet.start is not None]
+    for hidden in (each for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Hidden):
+        yield Notice(f"{name}, {hidden.name}", "The sheet is hidden. To use it, unhide it.", skipped=True)
     if not sheets:
         raise PolScaleError("The workbook is empty. Check that it was saved with its rows.")
     for sheet in sheets:

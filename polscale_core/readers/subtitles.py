@@ -25,5 +25,5 @@ def read_subtitles(name: str, data: bytes) -> Document | Table:
         for voice, turn in groupby(lines[1:], itemgetter(0))
     ]
     if len({turn["speaker"] for turn in turns} - {""}) > 1:
-        return Table.of(name, enumerate(turns, 1), "turn")
+        return Table.of(name, list(enumerate(turns, 1)), "turn")
     return Document(" ".join(turn["text"] for turn in turns))

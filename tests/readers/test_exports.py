@@ -211,7 +211,8 @@ def test_a_reader_that_keeps_little_says_so():
     assert "Only 18% of the file's text was read" in said(read(file("a.json", value)))
     rows = [{"text": "A short summary", "extended": ONE * 5}] * 2
     assert '"extended" holds much more text' in said(read(file("a.json", rows)))
-    page = f"<article><h1>Plan</h1>{f'<p>{ONE} {TWO} {THREE}</p>'}</article><footer>{f'<p>{TWO}</p>' * 9}</footer>"
+    footer = "".join(f"<p>{number}. {TWO}</p>" for number in range(9))
+    page = f"<article><h1>Plan</h1><p>{ONE} {TWO} {THREE}</p></article><footer>{footer}</footer>"
     assert "of the file's text was read" in said(read(file("a.html", page)))
 
 
@@ -268,6 +269,10 @@ HANSARDS = {
     <Intervention><PersonSpeaking>Ann Lee (Leeds, Lab):</PersonSpeaking><ParaText>Spend £5.</ParaText></Intervention>
     <Intervention><PersonSpeaking>Bob Roe (Bath, Con):</PersonSpeaking><ParaText>{TWO}</ParaText></Intervention>
     <Intervention><PersonSpeaking>Ann Lee:</PersonSpeaking><ParaText>{ONE}</ParaText></Intervention></Hansard>""",
+    "akoma ntoso": f"""<akomaNtoso xmlns="urn:example"><FRBRWork><FRBRdate date="2023-05-16"/></FRBRWork>
+    <debateSection><heading>Levy</heading><speech by="#c"><from>An Ceann Comhairle</from><p>Order.</p></speech>
+    <speech by="#a"><from>Ann Lee<recordedTime time="x"/></from><p>Spend £5.</p><p>{ONE}</p></speech>
+    <speech by="#b"><from>Bob Roe</from><p>{TWO}</p></speech></debateSection></akomaNtoso>""",
 }
 
 
@@ -279,7 +284,7 @@ def test_hansards(name):
         "Bob Roe": TWO,
     }
     assert {text.metadata["date"] for text in corpus.texts} == {"2023-05-16"}
-    assert name == "theyworkforyou" or list(contents(corpus)) == ["Con", "Lab"]
+    assert name in ("theyworkforyou", "akoma ntoso") or list(contents(corpus)) == ["Con", "Lab"]
 
 
 def text_edition(country, words, chair="PräsidentIn", ending="meta"):
