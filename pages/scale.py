@@ -27,7 +27,7 @@ def show() -> None:
         with st.container():  # These controls come and go; the expanders below close if they move.
             scale_controls.sidebar(corpus)
         colours = st.container()
-        scale_controls.advanced(sorted({text.language for text in corpus.texts}))
+        scale_controls.advanced(corpus)
     with st.container():
         ready = scale_controls.what_to_measure(corpus)
     sources.summary(sources.PARTIES, corpus)

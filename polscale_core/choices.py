@@ -1,6 +1,11 @@
 """The choices that users have, with the words that they see. It imports nothing, so `--help` is instant."""
 
-METHODS = {"semantic": "By meaning", "wordfish": "Wordfish", "wordscores": "Wordscores"}
+METHODS = {
+    "semantic": "By meaning",
+    "wordfish": "Wordfish",
+    "wordshoal": "Wordshoal",
+    "wordscores": "Wordscores",
+}
 MEASURES = {"aggregation": "Overall vocabulary", "alignment": "Word by word", "passage": "Whole passages"}
 DIMENSIONS = {
     "left-right": "Left–right",

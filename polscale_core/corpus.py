@@ -65,6 +65,8 @@ class Text:
 
     A label is only what is shown. The id is that of the text's one record, or of the values that it was
     pooled by, so it outlives a change of label, filter or other files.
+
+    A scale is fitted on the texts of `batch` 0. Those of later batches are placed on it, and have no say in it.
     """
 
     label: str
@@ -72,6 +74,7 @@ class Text:
     source: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
     id: str = ""
+    batch: int = 0
 
     def __post_init__(self) -> None:
         if not self.id and self.parts:
@@ -111,7 +114,7 @@ class Text:
     @cached_property
     def nameless(self) -> "Text":
         """The content alone: a cache key that outlives a change of label or metadata."""
-        return Text("", self.parts)
+        return Text("", self.parts, batch=self.batch)
 
     def in_language(self, language: str) -> "Text":
         return replace(self, parts=tuple(replace(part, language=language) for part in self.parts))
@@ -143,7 +146,8 @@ class Corpus:
     def digest(self) -> str:
         digest = hashlib.sha256()
         for text in self.texts:
-            digest.update(repr((text.id, text.label, text.digest, sorted(text.metadata.items()))).encode())
+            about = text.id, text.label, text.digest, text.batch, sorted(text.metadata.items())
+            digest.update(repr(about).encode())
             shared = {id(part.facts): part.facts for part in text.parts}
             facts = {key: str(sorted(mapping.items())) for key, mapping in shared.items()}
             for part in text.parts:

@@ -10,6 +10,7 @@ import streamlit as st
 from pages.widgets import feedback, session, sources
 from pages.widgets.editor import editor
 from pages.widgets.vector_controls import vector_controls
+from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
 from polscale_core.corpus import Corpus
 from polscale_core.readers import Upload, read_table
@@ -19,6 +20,10 @@ from polscale_core.study.scale_choices import ScaleChoices
 
 SCALE = "parties.settings"
 NEW = "new"
+FINDS = {
+    "wordfish": "Wordfish finds the main difference in word use.",
+    "wordshoal": "Wordshoal finds the divide that comes back from debate to debate.",
+}
 MEASURE_HINTS = [
     "Aggregation: quick",
     "Alignment: minutes for long texts",
@@ -42,10 +47,8 @@ def what_to_measure(corpus: Corpus) -> bool:
     choices: ScaleChoices = session.at(SCALE)
     if choices.axis == "wordscores":
         return _reference_scores(corpus)
-    if choices.axis == "wordfish":
-        st.caption(
-            "Wordfish finds the main difference in word use. Go back to other dimensions under Advanced."
-        )
+    if choices.axis in FINDS:
+        st.caption(f"{FINDS[choices.axis]} Go back to other dimensions under Advanced.")
         return True
     writing = st.session_state.get("writing", False)
     titles = named_axes(choices) | {
@@ -185,7 +188,7 @@ def _pivots(corpus: Corpus, pivots: tuple[str, ...]) -> None:
     )
 
 
-def advanced(languages: list[str]) -> None:
+def advanced(corpus: Corpus) -> None:
     axis = session.at(SCALE).axis
 
     def set_method(method: str) -> None:
@@ -194,8 +197,9 @@ def advanced(languages: list[str]) -> None:
 
     with st.expander("Advanced"):
         hint = "Wordfish and Wordscores count words, so they scale each language apart."
-        options = {"options": list(METHODS), "format_func": METHODS.get, "help": hint}
+        offered = [name for name in METHODS if name != "wordshoal" or name == axis or has_debates(corpus)]
+        options = {"options": offered, "format_func": METHODS.get, "help": hint}
         session.bound(
             st.radio, "Method", "method", axis if axis in METHODS else "semantic", set_method, **options
         )
-        vector_controls(languages)
+        vector_controls(sorted({text.language for text in corpus.texts}))

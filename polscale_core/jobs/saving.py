@@ -22,6 +22,7 @@ from polscale_core.study.collection import NO_TEXTS, Collection, Edits
 from polscale_core.study.model import News, Parties, Study, Work
 from polscale_core.study.storage import VECTORS, write_study
 from polscale_core.text.index import index_corpus
+from polscale_core.text.word_lists import WordLists
 from polscale_core.version import VERSION
 
 TRIMMED = Notice("Saved study", "It holds only the texts in use, without the notes on what was left out.")
@@ -38,7 +39,8 @@ def save_study(study: Study, stream: IO[bytes], *, everything: bool = False) -> 
         if texts and (own := kept.parties.settings.vectors):
             # The vectors of these texts' words travel with the study, in place of gigabytes and local paths.
             vectors = Path(folder) / VECTORS
-            save_joined(index_corpus(Corpus(texts), pieces_of), own, vectors)
+            lists = WordLists(phrases=frozenset(kept.parties.settings.phrases))
+            save_joined(index_corpus(Corpus(texts), pieces_of, lists), own, vectors)
         write_study(kept, stream, vectors=vectors)
 
 

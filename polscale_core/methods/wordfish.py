@@ -16,11 +16,16 @@ from polscale_core.progress import Step
 
 BETA_PRECISION = 1 / 3**2
 THETA_PRECISION = 1.0
+MIN_TEXTS = 3
 FIRST_STEPS = 6
 PATIENCE = 2
 MAX_ROUNDS = 500
 MAX_LOG = 300
 CELLS_PER_BLOCK = 60_000
+
+
+class NoScaleError(PolScaleError):
+    """These counts have no axis, though others in the same job may."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +68,44 @@ def wordfish(counts: sparse.csr_array, *, tolerance: float = 1e-6) -> Wordfish:
     return replace(model, converged=False)
 
 
+def wordfish_for_all(counts: sparse.csr_array, fitted: np.ndarray) -> Wordfish:
+    """Fit the `fitted` texts, and place the others by the same word weights. What cannot be used is NaN."""
+    # A word in one text only says nothing about how texts relate, and makes that text an outlier.
+    words = np.flatnonzero(np.bincount(counts[fitted].indices, minlength=counts.shape[1]) >= 2)
+    shared = counts[:, words]
+    worded = np.diff(shared.indptr) > 0
+    fitted, later = fitted & worded, ~fitted & worded
+    if fitted.sum() < MIN_TEXTS:
+        raise NoScaleError(f"Wordfish needs {MIN_TEXTS} texts that share words in one language.")
+    model = wordfish(shared[fitted])
+    (theta, error), (beta, psi) = (np.full((2, size), np.nan) for size in counts.shape)
+    theta[fitted], error[fitted], beta[words], psi[words] = (
+        model.theta,
+        model.standard_error,
+        model.beta,
+        model.psi,
+    )
+    if later.any():
+        theta[later], error[later] = place(shared[later], model.beta, model.psi)
+    return Wordfish(theta, error, beta, psi, model.converged)
+
+
+def place(counts: sparse.csr_array, beta: np.ndarray, psi: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The likeliest θ of each text under fixed word weights, and its standard error."""
+    lengths, word_sums = counts.sum(axis=1), counts @ beta
+    theta, reach, last = np.zeros(len(lengths)), np.ones(len(lengths)), np.zeros(len(lengths))
+    for _ in range(MAX_ROUNDS):
+        _, mean, variance = _tilted_moments(beta, psi, theta)
+        information = lengths * variance + THETA_PRECISION
+        shift = (word_sums - lengths * mean - THETA_PRECISION * theta) / information
+        reach = np.where(shift * last < 0, reach / 2, reach)  # Or Newton's method could jump to and fro.
+        last = np.clip(shift, -reach, reach)
+        theta = theta + last
+        if np.abs(last).max() < 1e-9:
+            break
+    return theta, information**-0.5
+
+
 def _tilted_moments(values: np.ndarray, offsets: np.ndarray, slopes: np.ndarray) -> np.ndarray:
     """For each slope, with weights exp(offset + slope × value): their log sum, and the values' mean and variance."""
 
@@ -85,8 +128,6 @@ def _correspondence_axis(counts: sparse.csr_array) -> np.ndarray:
     gram = (scaled @ scaled.T).toarray() - np.outer(rows, rows) / (rows @ rows)
     strength, axis = linalg.eigh(gram, subset_by_index=[len(rows) - 1] * 2)
     if strength[0] < 1e-10:
-        raise PolScaleError(
-            "The texts use their shared words in the same proportions. Add texts that differ."
-        )
+        raise NoScaleError("The texts use their shared words in the same proportions. Add texts that differ.")
     start = axis[:, 0] / rows
     return (start - start.mean()) / start.std(ddof=1)

@@ -6,6 +6,8 @@ REFERENCES = {
     "Principal Component Analysis.",
     "Glavaš": "Glavaš, G., Nanni, F. and Ponzetto, S. P. (2017). Unsupervised Cross-Lingual Scaling of Political "
     "Texts. Proceedings of EACL, volume 2, 688–693.",
+    "Lauderdale": "Lauderdale, B. E. and Herzog, A. (2016). Measuring political positions from legislative speech. "
+    "Political Analysis 24(3), 374–394.",
     "Laver": "Laver, M., Benoit, K. and Garry, J. (2003). Extracting policy positions from political texts using "
     "words as data. American Political Science Review 97(2), 311–331.",
     "Slapin": "Slapin, J. B. and Proksch, S.-O. (2008). A scaling model for estimating time-series party positions "

@@ -7,8 +7,10 @@ from typing import Generic, TypeVar
 
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
 from polscale_core.errors import PolScaleError
+from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.dimensions import Dimension, built_in
 from polscale_core.settings.vectors import OwnVectors
+from polscale_core.text.word_lists import NO_LISTS, WordLists, entries
 
 TextKey = TypeVar("TextKey", str, int)
 """A text is named by its label, and inside an analysis by its row."""
@@ -48,12 +50,17 @@ class Wordfish:
 
 
 @dataclass(frozen=True)
+class Wordshoal:
+    title = METHODS["wordshoal"]
+
+
+@dataclass(frozen=True)
 class Wordscores(Generic[TextKey]):
     references: tuple[tuple[TextKey, float], ...]
     title = METHODS["wordscores"]
 
 
-Axis = Named | Unsupervised[TextKey] | Wordfish | Wordscores[TextKey]
+Axis = Named | Unsupervised[TextKey] | Wordfish | Wordshoal | Wordscores[TextKey]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +70,8 @@ class ScaleSettings:
     `dimension` is a built-in name, a `Dimension`, or "auto" to let the texts decide. Left out, it is
     "left-right", unless `as_published`, `pivots` or `vectors` ask for "auto". `measure` sets the similarity
     graph, and the scale too under "auto". `pivots` and `reference_scores` name texts by their labels.
+    `stop_words` are not counted, and `phrases` count as one word; a named dimension uses neither.
+    `anchors` has the numbers that texts had on this scale before more were placed on it.
     """
 
     method: str = "semantic"
@@ -75,10 +84,15 @@ class ScaleSettings:
     vectors: OwnVectors | None = None
     intervals: bool = True
     seed: int = 0
+    stop_words: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    anchors: Anchors | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.reference_scores, Mapping):
             object.__setattr__(self, "reference_scores", tuple(self.reference_scores.items()))
+        for name in ("stop_words", "phrases"):
+            object.__setattr__(self, name, entries(getattr(self, name)))
         if self.pivots is not None:
             object.__setattr__(self, "pivots", tuple(self.pivots))
         for name, choices in (("method", METHODS), ("measure", MEASURES), ("dimension", DIMENSIONS)):
@@ -103,12 +117,20 @@ class ScaleSettings:
     def axis(self) -> Axis[str]:
         if self.method == "wordfish":
             return Wordfish()
+        if self.method == "wordshoal":
+            return Wordshoal()
         if self.method == "wordscores":
             return Wordscores(self.reference_scores)
         default = "auto" if self.as_published or self.pivots or self.vectors else "left-right"
         if (dimension := self.dimension or default) != "auto":
             return Named(dimension)
         return Unsupervised(self.measure, self.as_published, self.pivots)
+
+    @property
+    def word_lists(self) -> WordLists:
+        if isinstance(self.axis, Named):
+            return NO_LISTS
+        return WordLists(frozenset(self.stop_words), frozenset(self.phrases))
 
     @property
     def title(self) -> str:

@@ -27,6 +27,7 @@ class _Line:
     source: str
     metadata: dict[str, str]
     parts: list[tuple[str, str, tuple[str, str, str], int, dict[str, str]]]
+    batch: int = 0
 
 
 class Writer:
@@ -55,7 +56,7 @@ class Writer:
                     )
                     for p in text.parts
                 ]
-                line = _Line(text.id, text.label, text.source, dict(text.metadata), parts)
+                line = _Line(text.id, text.label, text.source, dict(text.metadata), parts, text.batch)
                 lines.write(json.dumps(vars(line), ensure_ascii=False).encode() + b"\n")
         return {"member": member, "notices": [asdict(notice) for notice in corpus.notices]}
 
@@ -93,7 +94,7 @@ class Reader:
                 Part(content.encode(), language, shared_origin(*origin), number, facts)
                 for content, language, origin, number, facts in line.parts
             )
-            texts.append(Text(line.label, parts, line.source, line.metadata, line.id))
+            texts.append(Text(line.label, parts, line.source, line.metadata, line.id, line.batch))
         return Corpus(tuple(texts), notices_of(entry))
 
     def results(self, entry: Entry) -> Results:

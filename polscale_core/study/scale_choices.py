@@ -10,7 +10,7 @@ from polscale_core.settings.vectors import OwnVectors
 
 @dataclass(frozen=True)
 class ScaleChoices:
-    """`axis` is a built-in dimension, the id of an `own` one, "auto", "wordfish" or "wordscores".
+    """`axis` is a built-in dimension, the id of an `own` one, "auto", or a method such as "wordfish".
 
     `pivots` and `references` name texts by id. `plane` has the two axes to cross, where "" is the current one.
     """
@@ -25,6 +25,8 @@ class ScaleChoices:
     vectors: OwnVectors | None = None
     intervals: bool = ScaleSettings.intervals
     seed: int = ScaleSettings.seed
+    stop_words: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
     plane: tuple[str, str] | None = None
 
     @property
@@ -40,6 +42,8 @@ class ScaleChoices:
             vectors=self.vectors,
             intervals=self.intervals,
             seed=self.seed,
+            stop_words=self.stop_words,
+            phrases=self.phrases,
         )
         if axis == "auto":
             ends = [labels[pivot] for pivot in self.pivots if pivot in labels]
@@ -52,7 +56,7 @@ class ScaleChoices:
         if axis == "wordscores":
             scores = tuple((labels[text], score) for text, score in self.references.items() if text in labels)
             return replace(common, method=axis, reference_scores=scores)
-        if axis == "wordfish":
+        if axis in ("wordfish", "wordshoal"):
             return replace(common, method=axis)
         return replace(common, dimension=self.own.get(axis, axis))
 
@@ -78,6 +82,8 @@ class ScaleChoices:
             vectors=settings.vectors,
             intervals=settings.intervals,
             seed=settings.seed,
+            stop_words=settings.stop_words,
+            phrases=settings.phrases,
         )
 
     def writing(self, dimension: Dimension, instead_of: str = "") -> "ScaleChoices":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +14,12 @@ from polscale_core.memory import remembered
 from polscale_core.methods.arrays import membership, ones_matrix
 from polscale_core.progress import Step
 from polscale_core.text.passages import Passages, split_passages
-from polscale_core.text.words import Segmenter, words_in
+from polscale_core.text.script import UNSPACED_LANGUAGES
+from polscale_core.text.word_lists import NO_LISTS, WordLists
+from polscale_core.text.words import Segmenter, spaced, words_in
 
 RUNS_PER_TEXT = 64
-BATCH_BYTES = 2_000_000
+STRETCH_BYTES = 2_000_000
 QUOTABLE_BYTES = 60_000_000  # A larger corpus keeps evenly spaced passages; every word still counts.
 
 
@@ -27,7 +29,7 @@ class Index:
 
     A *passage* is about a sentence, and can be quoted. A *run* is a stretch of neighbouring passages; the
     runs cover every word, and are what a bootstrap of word counts draws. The same spelling in two languages
-    is two words, and `word_language` holds places in `languages`.
+    is two words, and `word_language` holds places in `languages`. In an index by part, each run is one of `run_parts`.
     """
 
     languages: list[str]
@@ -40,6 +42,17 @@ class Index:
     passage_text: np.ndarray
     passage_parts: list[Part]
     text_language: np.ndarray
+    text_batch: np.ndarray
+    run_parts: list[Part]
+
+    @property
+    def fitted(self) -> np.ndarray:
+        """Which texts the scale is fitted on. The others are placed on it, and must not move it or each other."""
+        return self.text_batch == 0
+
+    @property
+    def fitted_count(self) -> int:
+        return int(self.fitted.sum())
 
     @property
     def text_count(self) -> int:
@@ -65,45 +78,71 @@ class Index:
 
 
 class _Vocabulary:
-    def __init__(self) -> None:
+    def __init__(self, segment: Segmenter, lists: WordLists) -> None:
         self.numbers: dict[tuple[str, str], int] = {}
         self._spelled: dict[str, dict[str, list[int]]] = {}
+        self._segment, self._lists = segment, lists
 
     def count(self, passages: Passages) -> sparse.csr_array:
         """Passages by the words seen so far."""
-        language, numbers = passages.language, self.numbers
+        if self._lists.whole:
+            quoted = passages.quoted(np.arange(len(passages.parts))).to_pylist()
+            rows = [self._with_phrases(passage, passages.language) for passage in quoted]
+            counts = ones_matrix(rows, len(self.numbers))
+            counts.sum_duplicates()
+            return counts
+        rows = self._spell(passages.strings.to_pylist(), passages.language)
+        tokens = (np.ones(len(passages.ids), np.float32), passages.ids, passages.starts)
+        return sparse.csr_array(tokens, (len(passages.parts), len(rows))) @ ones_matrix(
+            rows, len(self.numbers)
+        )
+
+    def _with_phrases(self, passage: str, language: str) -> list[int]:
+        pieces = self._lists.split(passage, spaced=language not in UNSPACED_LANGUAGES)
+        strings = spaced(" ".join(pieces[::2]), language, self._segment).split()
+        return [*self._numbered(pieces[1::2], language), *chain(*self._spell(strings, language))]
+
+    def _spell(self, strings: list[str], language: str) -> list[list[int]]:
         known = self._spelled.setdefault(language, {})
-        strings = passages.strings.to_pylist()
         for new in strings:
             if new not in known:
-                known[new] = [
-                    numbers.setdefault((language, word), len(numbers)) for word in words_in(new, language)
-                ]
-        spelling = ones_matrix([known[each] for each in strings], len(numbers))
-        tokens = (np.ones(len(passages.ids), np.float32), passages.ids, passages.starts)
-        return sparse.csr_array(tokens, (len(passages.parts), len(strings))) @ spelling
+                known[new] = self._numbered(words_in(new, language), language)
+        return [known[each] for each in strings]
+
+    def _numbered(self, words: list[str], language: str) -> list[int]:
+        numbers, stop_words = self.numbers, self._lists.stop_words
+        return [
+            numbers.setdefault((language, word), len(numbers)) for word in words if word not in stop_words
+        ]
 
 
 @remembered(4)
-def index_corpus(corpus: Corpus, segment: Segmenter) -> Index:
-    vocabulary = _Vocabulary()
+def index_corpus(
+    corpus: Corpus, segment: Segmenter, lists: WordLists = NO_LISTS, by_part: bool = False
+) -> Index:
+    vocabulary = _Vocabulary(segment, lists)
     runs, kept, quotes = [], [], []
     run_text: list[int] = []
     passage_text: list[int] = []
     passage_parts: list[Part] = []
-    total = sum(text.size for text in corpus.texts)
-    step = Step("Counting words", total)
-    allowance = QUOTABLE_BYTES // max(len(corpus), 60)  # Thousands of passages are plenty to choose from.
-    run_target = RUNS_PER_TEXT if total <= QUOTABLE_BYTES else RUNS_PER_TEXT // 3
+    run_parts: list[Part] = []
+    step = Step("Counting words", sum(text.size for text in corpus.texts))
+    allowances = _allowances(corpus)
     for number, text in enumerate(corpus.texts):
-        stride = 1 if total <= QUOTABLE_BYTES else text.size // allowance + 1
-        for parts in _batches(text):
+        allowance = allowances[text.batch]
+        stride = text.size // allowance + 1 if allowance else 1
+        run_target = RUNS_PER_TEXT // 3 if allowance else RUNS_PER_TEXT
+        for parts in _stretches(text):
             size = sum(len(part.utf8) for part in parts)
             passages = split_passages([part.content for part in parts], parts[0].language, segment)
             counts = vocabulary.count(passages)
             worded = np.flatnonzero(np.diff(counts.indptr))
-            run_count = min(len(worded), -(-run_target * size // max(text.size, 1)))
-            run = np.arange(len(worded)) * run_count // max(len(worded), 1)
+            if by_part:
+                run, run_count = passages.parts[worded], len(parts)
+                run_parts += parts
+            else:
+                run_count = min(len(worded), -(-run_target * size // max(text.size, 1)))
+                run = np.arange(len(worded)) * run_count // max(len(worded), 1)
             runs.append(membership(run, run_count) @ counts[worded])
             run_text += [number] * run_count
             rows = worded[::stride]
@@ -124,7 +163,19 @@ def index_corpus(corpus: Corpus, segment: Segmenter) -> Index:
         passage_text=np.array(passage_text, int),
         passage_parts=passage_parts,
         text_language=np.array([text.language for text in corpus.texts]),
+        text_batch=np.array([text.batch for text in corpus.texts]),
+        run_parts=run_parts,
     )
+
+
+def _allowances(corpus: Corpus) -> dict[int, int | None]:
+    """For each batch, the quotable bytes of a text, or None for all. A later batch changes no earlier one's."""
+    allowances = {}
+    for batch in {text.batch for text in corpus.texts}:
+        sizes = [text.size for text in corpus.texts if text.batch <= batch]
+        # Thousands of passages are plenty to choose from.
+        allowances[batch] = QUOTABLE_BYTES // max(len(sizes), 60) if sum(sizes) > QUOTABLE_BYTES else None
+    return allowances
 
 
 def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
@@ -136,9 +187,9 @@ def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
     return whole
 
 
-def _batches(text: Text) -> Iterator[list[Part]]:
+def _stretches(text: Text) -> Iterator[list[Part]]:
     """The parts of `text`, one language and a bounded size at a time."""
     ordered = sorted(text.parts, key=lambda part: part.language)
-    batch = np.cumsum([len(part.utf8) for part in ordered]) // BATCH_BYTES
-    for _, group in groupby(zip(batch, ordered, strict=True), key=lambda item: (item[0], item[1].language)):
+    stretch = np.cumsum([len(part.utf8) for part in ordered]) // STRETCH_BYTES
+    for _, group in groupby(zip(stretch, ordered, strict=True), key=lambda item: (item[0], item[1].language)):
         yield [part for _, part in group]

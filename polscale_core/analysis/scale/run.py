@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from polscale_core.analysis.scale.anchoring import anchored
 from polscale_core.analysis.scale.counting import by_wordfish, by_wordscores
+from polscale_core.analysis.scale.debates import by_wordshoal
 from polscale_core.analysis.scale.fit import Fit
 from polscale_core.analysis.scale.named import TOO_LITTLE, named_dimension
 from polscale_core.analysis.scale.result import COMPUTED_COLUMNS, Scale
@@ -14,7 +16,15 @@ from polscale_core.limits import MAX_SCALED_TEXTS
 from polscale_core.memory import remembered
 from polscale_core.models.encoder import pieces_of
 from polscale_core.models.word_space import WordSpace, word_space
-from polscale_core.settings.scale import Axis, Named, ScaleSettings, Unsupervised, Wordfish, Wordscores
+from polscale_core.settings.scale import (
+    Axis,
+    Named,
+    ScaleSettings,
+    Unsupervised,
+    Wordfish,
+    Wordscores,
+    Wordshoal,
+)
 from polscale_core.text.index import Index, index_corpus
 
 MIN_TEXTS = 4
@@ -29,19 +39,20 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     Raises PolScaleError if fewer than four distinct texts are usable, or the settings name a missing text.
     """
     settings = settings or ScaleSettings()
-    texts, notices = list(corpus.texts), []
-    index, rows = _indexed(texts)
+    texts, notices = sorted(corpus.texts, key=lambda text: text.batch), []
+    index, rows = _indexed(texts, settings)
     if reasons := _unusable(index, settings):
         notices = [
             Notice(t.label, reasons[row], True) for t, row in zip(texts, rows, strict=True) if row in reasons
         ]
         texts = [text for text, row in zip(texts, rows, strict=True) if row not in reasons]
-        index, rows = _indexed(texts, notices)
+        index, rows = _indexed(texts, settings, notices)
     axis = _by_row(settings.axis, {text.label: int(row) for text, row in zip(texts, rows, strict=True)})
     space = word_space(index, settings.vectors) if settings.vectors else None
     fit = _fit(index, axis, space, settings.intervals, settings.seed)
 
-    table = _table(texts, rows, index, fit, settings)
+    table, placing_notices = anchored(_table(texts, rows, index, fit, settings), texts, settings)
+    notices += placing_notices
     unplaced = table[table["position"].isna()]
     notices += [Notice(row.label, f"{row.flag}.", True) for row in unplaced.itertuples()]
     notices += [Notice("Method", note) for note in fit.notes]
@@ -67,25 +78,29 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     )
 
 
-def _indexed(texts: list[Text], skipped: list[Notice] | None = None) -> tuple[Index, np.ndarray]:
+def _indexed(
+    texts: list[Text], settings: ScaleSettings, skipped: list[Notice] | None = None
+) -> tuple[Index, np.ndarray]:
     """The index of the distinct texts, and each text's row in it.
 
-    Rows follow the content's digest, so neither the order nor the names of the files can change a number.
+    Rows follow the batch and the content's digest, so neither the order nor the names of the files can change a number.
     """
     distinct = {text.digest: text for text in reversed(texts)}
-    if len(distinct) < MIN_TEXTS:
+    if (fitted := sum(text.batch == 0 for text in distinct.values())) < MIN_TEXTS:
         cause = f" {skipped[0]}" if skipped else " Empty texts and duplicates do not count. Add more texts."
-        raise PolScaleError(
-            f"A scale needs {MIN_TEXTS} distinct usable texts; there are {len(distinct)}.{cause}"
-        )
+        raise PolScaleError(f"A scale needs {MIN_TEXTS} distinct usable texts; there are {fitted}.{cause}")
     if len(distinct) > MAX_SCALED_TEXTS:
         raise PolScaleError(
             f"There are {len(distinct):,} texts, and the limit is {MAX_SCALED_TEXTS:,}. "
             "Pool them by party or speaker, or filter them."
         )
-    digests = sorted(distinct)
-    nameless = Corpus(tuple(distinct[digest].nameless for digest in digests))
-    return index_corpus(nameless, pieces_of), np.searchsorted(digests, [text.digest for text in texts])
+    ordered = sorted(distinct.values(), key=lambda text: (text.batch, text.digest))
+    nameless, row_of = (
+        Corpus(tuple(t.nameless for t in ordered)),
+        {t.digest: row for row, t in enumerate(ordered)},
+    )
+    index = index_corpus(nameless, pieces_of, settings.word_lists, isinstance(settings.axis, Wordshoal))
+    return index, np.array([row_of[text.digest] for text in texts])
 
 
 def _unusable(index: Index, settings: ScaleSettings) -> dict[int, str]:
@@ -128,6 +143,8 @@ def _fit(index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool
             return unsupervised(index, space or word_space(index), axis, intervals=intervals, seed=seed)
         case Wordfish():
             return by_wordfish(index, intervals=intervals, seed=seed)
+        case Wordshoal():
+            return by_wordshoal(index)
         case Wordscores():
             return by_wordscores(index, axis.references, intervals=intervals, seed=seed)
 
@@ -138,7 +155,7 @@ def _table(
     position = (-fit.position if settings.flip else fit.position) + 0.0
     short = (np.bincount(index.passage_text) < MIN_PASSAGES) & np.isfinite(position)
     # Resampling next to no evidence gives a narrow interval, when in truth the text could be anywhere.
-    anywhere = 1.96 * np.nanstd(position)
+    anywhere = 1.96 * np.nanstd(position[index.fitted])
     margin = np.where(short | (fit.flags == TOO_LITTLE), np.maximum(fit.margin, anywhere), fit.margin)
     labels, flags = [text.label for text in texts], []
     first_label: dict[int, str] = {}
