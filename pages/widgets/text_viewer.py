@@ -1,11 +1,13 @@
 """A text as it was read, from its first word to its last."""
 
+import re
+
 import streamlit as st
 
 from pages.widgets import exhibits, feedback
 from polscale_core.corpus import Corpus, Text
 
-PAGE_CHARACTERS = 20_000
+_PAGE = re.compile(r"(?s).{1,20000}[^\n]{,5000}")  # It runs on to the end of its paragraph.
 
 
 def text_viewer(corpus: Corpus) -> None:
@@ -16,17 +18,14 @@ def text_viewer(corpus: Corpus) -> None:
     if label is None:
         return
     text = texts[label]
-    subjects = {label, *(part.origin.name for part in text.parts)}
-    feedback.notices([notice for notice in corpus.notices if notice.subject in subjects])
+    feedback.notices([notice for notice in corpus.notices if notice.subject == label])
     content = _with_sources(text)
-    pages = -(-len(content) // PAGE_CHARACTERS)
-    page = (
-        st.number_input(f"Page, of {pages:,}", 1, pages, key=f"page-{text.id}-{pages}", width=160)
-        if pages > 1
-        else 1
-    )
+    pages, number = _PAGE.findall(content), 1
+    if len(pages) > 1:
+        key = f"page-{text.id}-{len(pages)}"
+        number = st.number_input(f"Page, of {len(pages):,}", 1, len(pages), key=key, width=160)
     with st.container(height=320, key="text-as-read"):
-        st.text(content[(page - 1) * PAGE_CHARACTERS : page * PAGE_CHARACTERS])
+        st.text(pages[number - 1])
     exhibits.download("Whole text", content.encode, "text-as-read.txt")
 
 

@@ -24,7 +24,7 @@ codecs.register_error("stray", _stray)
 
 def decode(data: bytes) -> str:
     """`data` as text, in whichever encoding it was saved."""
-    return data.decode(_encoding(io.BytesIO(data)), errors="stray")
+    return decoded(io.BytesIO(data)).read()
 
 
 def decoded(stream: IO[bytes]) -> io.TextIOWrapper:

@@ -26,7 +26,7 @@ def read_plain(data: bytes) -> Document:
     if len(text) > limits.MAX_TEXT_CHARACTERS:
         raise PolScaleError(f"It has over {limits.MAX_TEXT_CHARACTERS:,} characters. Split it.")
     # In SemScale's input files, the first line is the language.
-    line = re.match(r"\s*([a-z]{2}|[A-Z]{2}|[A-Za-z]{3,13})[ \t]*[\r\n]", text)
+    line = re.match(r"\s*([a-z]{2}|[A-Z]{2}|[A-Za-z]{3,13})[ \t]*\n", text)
     if not line or not (code := _CODES.get(line[1].lower())):
         return Document(text)
     # "PS" may be a party and "Welsh" a heading, so all but a small code need the text to bear them out.
@@ -97,7 +97,7 @@ def read_epub(data: bytes) -> Document:
 
 def read_rtf(data: bytes) -> Document:
     # striprtf would print each link's address, join a table's cells and crawl through pictures.
-    source = re.sub(r"HYPERLINK|[0-9a-fA-F\r\n]{200,}", "", data.decode("cp1252", "replace"))
+    source = re.sub(r"HYPERLINK|[0-9a-fA-F\r\n]{200,}", "", data.decode(errors="stray"))
     with parsing("Rich Text"):
         text = rtf_to_text(re.sub(r"\\(?:nest)?cell\b", r"\\par", source), errors="replace")
     return Document(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\n", "\n\n"))

@@ -82,7 +82,7 @@ def _read_whole(source: Source, start: bytes, lists: parlamint.Lists) -> Iterabl
             if root.tag == "TEI"
             else [read_hansard(source.name, root)]
         )
-    if re.match(rb"ParlaMint-\S+\t", start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe\r\n")):
+    if source.suffix == ".txt" and (source.stem in lists.tables or re.match(rb"\W*ParlaMint-\S+\t", start)):
         return parlamint.read_text_edition(source, lists)
     if source.suffix in (".srt", ".vtt"):
         return [read_subtitles(source.name, source.read())]

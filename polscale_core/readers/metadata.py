@@ -17,11 +17,20 @@ from polscale_core.readers.contents import Table
 from polscale_core.readers.failures import listed
 from polscale_core.readers.formats import SUFFIXES
 from polscale_core.readers.options import ReadOptions
-from polscale_core.readers.records import FILE, LABEL, LANGUAGE, TablePreview, role_names, standardised
+from polscale_core.readers.records import (
+    FILE,
+    LABEL,
+    LANGUAGE,
+    TablePreview,
+    role_names,
+    standardised,
+    user_columns,
+)
 from polscale_core.readers.values import mapped
 from polscale_core.text.normal import folded, name_key
 
 _EXTENSION = re.compile(rf"(?<=.)\.(?:{'|'.join(SUFFIXES)}|doc)$")
+_SPEAKERS = "speaker", "speakerid", "memberid", "personid", "mpid", "politicianid"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +83,7 @@ def joined(
         notices.append(Notice(name, f'No text for the {listed("name", unused)} in the column "{key}".'))
 
     facts = facts.reindex(join.rows).fillna("").set_axis(records.index)
-    present = {column_key(column): column for column in records if column == column.strip()}
+    present = {column_key(column): column for column in user_columns(records)}
     for column in facts:
         target = column if column == LANGUAGE else present.get(column_key(column), column)
         theirs, ours = facts[column], records.get(target, pd.Series("", records.index)).fillna("")
@@ -86,26 +95,30 @@ def joined(
 
 def _best_join(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> _Join | None:
     joins = [join for join in _joins(records, table, roles) if join.found.any()]
-    by_speaker = sorted((join for join in joins if join.own == "speaker"), key=lambda join: -join.found.sum())
+    by_speaker = [join for join in joins if column_key(join.own) in _SPEAKERS]
+    speaker = max(by_speaker, key=_merit, default=None)
 
     def is_chance(join: _Join) -> bool:
         """Running numbers always match, but then give speeches to other speakers."""
-        if not by_speaker or join.keys.str.isdigit().mean() < 0.5:
+        if join.keys.str.isdigit().mean() < 0.5 or "speaker" not in records:
             return False
-        speaker = by_speaker[0]
+        if speaker is None:  # A table of speakers has far fewer rows than there are speeches.
+            return "party" in roles and join.own != "party" and join.found.mean() < 0.5
         differ = speaker.keys.to_numpy()[join.rows] != speaker.matched.to_numpy()
         return 2 * (differ & join.found & speaker.found).sum() > (join.found & speaker.found).sum()
 
-    def merit(join: _Join) -> tuple[int, ...]:
-        is_key = join.keys.nunique() > len(table) / 2
-        return is_key, join.found.sum(), join.own == FILE, column_key(join.column) in NAMES["label"]
+    return max(filterfalse(is_chance, joins), key=_merit, default=None)
 
-    return max(filterfalse(is_chance, joins), key=merit, default=None)
+
+def _merit(join: _Join) -> tuple[int, ...]:
+    is_key = join.keys.nunique() > len(join.keys) / 2
+    return is_key, join.found.sum(), join.own == FILE, column_key(join.column) in NAMES["label"]
 
 
 def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> Iterator[_Join]:
     """Every way to pair a column of `table` with the records' files, labels, speakers or columns."""
-    speakers = _keys(records.get("speaker", pd.Series("", records.index)), _name)
+    columns = user_columns(records)
+    speakers = {name: _keys(records[name], _name) for name in columns if column_key(name) in _SPEAKERS}
     aliases = {file: _endings(_path(file)) for file in records[FILE].unique()}
     known, labels = set().union(*aliases.values()), _keys(records[LABEL], _label)
     for column in table:
@@ -117,11 +130,9 @@ def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) ->
         best = {file: next((alias for alias in aliases[file] if alias in present), "") for file in aliases}
         matched = mapped(records[FILE], best)
         yield _Join(FILE, column, paths, matched.where(matched != "", labels))
-        yield _Join("speaker", column, _keys(table[column], _name), speakers)
-        own = "party" if column == roles.get("party") else column
-        if (
-            shared := find_column(own, [name for name in records if name == name.strip()])
-        ) and shared != "speaker":
+        yield from (_Join(own, column, _keys(table[column], _name), speakers[own]) for own in speakers)
+        shared = find_column("party" if column == roles.get("party") else column, columns)
+        if shared and shared not in speakers:
             yield _Join(shared, column, _keys(table[column], folded), _keys(records[shared], folded))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
+from polscale_core.readers.columns import column_key
 from polscale_core.readers.contents import Cells, Table
 from polscale_core.readers.decoding import decode
 from polscale_core.readers.delimited import read_delimited
@@ -20,6 +21,7 @@ _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _LIST = re.compile(rb"<(?:\w+:)?(?:teiCorpus|listPerson|listOrg|taxonomy)\b")
 _SITTING = re.compile(rb"<(?:\w+:)?TEI\b")
 _SPEAKER_TABLE = re.compile(r"(ParlaMint-.+?)(-ana)?-meta(-en)?")
+_FACTS = {"speaker": "speakername", "party": "speakerparty", "role": "speakerrole", "debate": "agenda"}
 _REMARKS = "note", "kinesic", "vocal", "incident", "gap", "linkGrp"
 _PARTY_ID = re.compile(r"(party|politicalParty|parliamentaryGroup|group)\.(.+)")
 _CHAIR = re.compile(
@@ -87,19 +89,19 @@ def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
     if not (speakers := lists.tables.get(source.stem)):
         raise PolScaleError(f"Its speakers are in another file. Add {source.stem}-meta-en.tsv or -meta.tsv.")
     with speakers.open() as stream:
-        known = {
-            cells.get("ID"): cells
-            for _, cells in read_delimited(speakers.name, stream).rows
-            if isinstance(cells, dict)
-        }
-    columns = {"speaker": "Speaker_name", "party": "Speaker_party", "date": "Date", "role": "Speaker_role"}
-    speeches = []
+        rows = only(dict, (cells for _, cells in read_delimited(speakers.name, stream).rows))
+    table = [{column_key(name): cell.strip("- ") for name, cell in cells.items()} for cells in rows]
+    known, speeches = {cells.get("id"): cells for cells in table}, []
     for key, words in re.findall(r"(?m)^(\S+)\t(.*)", decode(source.read())):
         cells = known.get(key, {})
-        facts = {name: cells.get(column, "").strip("-") for name, column in columns.items()}
+        facts = {name: cells.get(column, "") for name, column in _FACTS.items()}
         facts["role"] = "chair" if _CHAIR.match(facts["role"]) else facts["role"]
         text = tidy(re.sub(r"\[\[.*?\]\]", " ", words))
-        speeches.append({"id": key, "text": text, **facts, "date": facts["date"] or cells.get("From", "")})
+        speeches.append(
+            {"id": key, "text": text, **facts, "date": cells.get("date") or cells.get("from", "")}
+        )
+    if not any(cells["id"] in known for cells in speeches):
+        raise PolScaleError(f"No line starts with an id from {speakers.name} and a tab. Download both again.")
     if not any(cells["role"] == "chair" for cells in speeches) and not speakers.stem.endswith("-en"):
         yield Notice(source.name, "No chair was recognised, so none was left out. Add its -meta-en.tsv file.")
     yield _table(source, speeches)

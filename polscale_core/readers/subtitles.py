@@ -15,7 +15,7 @@ _NOT_SPEECH = re.compile(r"<[^>]*>|\{\\[^}]*\}|\[[^\]]*\]|\([A-Z ]+\)|[♪♫]|^
 
 def read_subtitles(name: str, data: bytes) -> Document | Table:
     lines, voice = [("", "")], ""
-    for line in "".join(_CUE.findall("\n".join([*decode(data).splitlines(), ""]))).splitlines():
+    for line in "".join(_CUE.findall(f"{decode(data)}\n")).splitlines():
         voice = found[1] if (found := _VOICE.search(line)) else voice
         # Rolling captions show each line two or three times.
         if (words := _NOT_SPEECH.sub("", line).strip()) and (voice, words) != lines[-1]:

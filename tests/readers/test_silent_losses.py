@@ -9,6 +9,7 @@ import docx
 import openpyxl
 import pytest
 
+from polscale_core.errors import PolScaleError
 from polscale_core.readers import ReadOptions, Upload, read
 from tests.readers.test_exports import ONE, THREE, TWO, contents, exported, file, said, text_edition, uni
 
@@ -218,6 +219,34 @@ def test_the_chair_in_any_table(columns, chair, member):
     corpus = read(table(rows))
     assert contents(corpus) == {"A": ONE, "B": TWO}
     assert "row 2: The chair's remarks" in said(corpus)
+
+
+SPEECHES = table(
+    [
+        ["id", "speaker", "member_id", "text"],
+        *([n, *who] for n, who in enumerate([("Bob", 2, TWO), ("Ann", 1, ONE)] * 3, 1)),
+    ]
+)
+
+
+def test_a_table_of_speakers_with_only_their_numbers():
+    corpus = read(SPEECHES, metadata=file("m.csv", "id,party\n1,A\n2,B\n"))
+    assert {text.label: text.metadata["speaker"] for text in corpus.texts} == {"A": "Ann", "B": "Bob"}
+    assert '"id" was joined to the member_id: 6 of 6' in said(corpus)
+
+
+def test_running_numbers_are_no_key_when_the_names_match_nothing():
+    speeches = table([["id", "speaker", "text"], *([n, ["Ann", "Bob"][n % 2], ONE] for n in range(1, 7))])
+    with pytest.raises(PolScaleError, match="No column names the files or the speakers"):
+        read(speeches, metadata=file("m.csv", "id,name,party\n1,Lee A.,A\n2,Roe B.,B\n"))
+
+
+def test_line_ends_of_an_old_mac_and_utf8_in_rich_text():
+    assert len(read(file("a.txt", exported(uni).replace("\n", "\r")), articles=True)) == 2
+    sitting, speakers = text_edition("FR", ONE)
+    files = [Upload(sitting.name, sitting.data.replace(b"\n", b"\r")), speakers]
+    assert contents(read(files)) == {"PS": ONE, "FRP": THREE}
+    assert contents(read(file("a.rtf", "{\\rtf1 Renée’s caf\\'e9}"))) == {"a": "Renée’s café"}
 
 
 def test_pooling_two_parliaments_by_party_on_request_is_flagged():
