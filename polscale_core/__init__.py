@@ -8,6 +8,7 @@ from typing import Any
 
 _HOMES = {
     "Camp": "analysis.camps",
+    "Correction": "settings.corrections",
     "Dimension": "settings.dimensions",
     "NameSettings": "analysis.camps",
     "OwnVectors": "settings.vectors",

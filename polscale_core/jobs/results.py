@@ -50,7 +50,7 @@ def provenance(work: Work) -> Notice | None:
 
 
 def unused_choices(work: Work) -> list[Notice]:
-    """Pivots and reference scores wait for a text that is left out. The analyst is told."""
+    """Pivots, reference scores and corrections wait for a text that is left out. The analyst is told."""
     if not isinstance(work, Parties):
         return []
     choices, in_use = work.settings, {text.id for text in work.corpus.texts}
@@ -62,6 +62,8 @@ def unused_choices(work: Work) -> list[Notice]:
         ]
     if choices.axis == "wordscores" and not in_use.issuperset(choices.references):
         return [Notice("Reference scores", "Some are for texts that are not in use now, and do not count.")]
+    if choices.corrections_in(work.corpus).get(choices.axis) != choices.corrections.get(choices.axis):
+        return [Notice("Corrections", "Some are of texts that are not in use now, and do not count.")]
     return []
 
 

@@ -83,6 +83,7 @@ def _used_parties(parties: Parties) -> Parties:
             choices,
             pivots=tuple(text for text in choices.pivots if text in ids),
             references={text: score for text, score in choices.references.items() if text in ids},
+            corrections=choices.corrections_in(parties.corpus),
         ),
         look=replace(
             look,

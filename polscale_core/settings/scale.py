@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
 from polscale_core.errors import PolScaleError
 from polscale_core.settings.anchors import Anchors
+from polscale_core.settings.corrections import Correction, latest
 from polscale_core.settings.dimensions import Dimension, built_in
 from polscale_core.settings.vectors import OwnVectors
 from polscale_core.text.word_lists import NO_LISTS, WordLists, entries
@@ -21,6 +22,7 @@ class Named:
     """A built-in dimension by its name, or the analyst's own."""
 
     dimension: str | Dimension
+    corrections: tuple[Correction, ...] = ()
 
     @property
     def poles(self) -> Dimension:
@@ -72,6 +74,7 @@ class ScaleSettings:
     graph, and the scale too under "auto". `pivots` and `reference_scores` name texts by their labels.
     `stop_words` are not counted, and `phrases` count as one word; a named dimension uses neither.
     `anchors` has the numbers that texts had on this scale before more were placed on it.
+    `corrections` teach a named dimension what single passages mean.
     """
 
     method: str = "semantic"
@@ -87,12 +90,14 @@ class ScaleSettings:
     stop_words: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
     anchors: Anchors | None = None
+    corrections: tuple[Correction, ...] = ()
 
     def __post_init__(self) -> None:
         if isinstance(self.reference_scores, Mapping):
             object.__setattr__(self, "reference_scores", tuple(self.reference_scores.items()))
         for name in ("stop_words", "phrases"):
             object.__setattr__(self, name, entries(getattr(self, name)))
+        object.__setattr__(self, "corrections", latest(self.corrections))
         if self.pivots is not None:
             object.__setattr__(self, "pivots", tuple(self.pivots))
         for name, choices in (("method", METHODS), ("measure", MEASURES), ("dimension", DIMENSIONS)):
@@ -123,7 +128,7 @@ class ScaleSettings:
             return Wordscores(self.reference_scores)
         default = "auto" if self.as_published or self.pivots or self.vectors else "left-right"
         if (dimension := self.dimension or default) != "auto":
-            return Named(dimension)
+            return Named(dimension, self.corrections)
         return Unsupervised(self.measure, self.as_published, self.pivots)
 
     @property

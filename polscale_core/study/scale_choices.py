@@ -1,8 +1,10 @@
 """What the analyst chose for the party scale. Choices for another axis rest here until it is chosen again."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from polscale_core.corpus import Corpus, short_id
+from polscale_core.settings.corrections import Correction, latest
 from polscale_core.settings.dimensions import Dimension
 from polscale_core.settings.scale import Named, ScaleSettings, Unsupervised, Wordscores
 from polscale_core.settings.vectors import OwnVectors
@@ -13,6 +15,7 @@ class ScaleChoices:
     """`axis` is a built-in dimension, the id of an `own` one, "auto", or a method such as "wordfish".
 
     `pivots` and `references` name texts by id. `plane` has the two axes to cross, where "" is the current one.
+    `corrections` are kept for each axis.
     """
 
     axis: str = "left-right"
@@ -28,13 +31,14 @@ class ScaleChoices:
     stop_words: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
     plane: tuple[str, str] | None = None
+    corrections: dict[str, tuple[Correction, ...]] = field(default_factory=dict)
 
     @property
     def plane_subject(self) -> str:
         return ",".join(axis or self.axis for axis in self.plane or ())
 
     def settings(self, corpus: Corpus, axis: str = "") -> ScaleSettings:
-        """For the chosen axis or another, with the pivots and references that are in `corpus`."""
+        """For the chosen axis or another, with the pivots, references and corrections that are in `corpus`."""
         axis, labels = axis or self.axis, {text.id: text.label for text in corpus.texts}
         common = ScaleSettings(
             measure=self.measure,
@@ -58,7 +62,29 @@ class ScaleChoices:
             return replace(common, method=axis, reference_scores=scores)
         if axis in ("wordfish", "wordshoal"):
             return replace(common, method=axis)
-        return replace(common, dimension=self.own.get(axis, axis))
+        corrections = self.corrections_in(corpus).get(axis, ())
+        return replace(common, dimension=self.own.get(axis, axis), corrections=corrections)
+
+    def corrections_in(self, corpus: Corpus) -> dict[str, tuple[Correction, ...]]:
+        """Without those that quote a file or row which is not in use: what is left out has no say."""
+        if not self.corrections:
+            return {}
+        records = {"", *(part.id for text in corpus.texts for part in text.parts)}
+        return {
+            axis: tuple(each for each in given if each.record in records)
+            for axis, given in self.corrections.items()
+        }
+
+    def correcting(self, axis: str, corrections: Iterable[Correction]) -> "ScaleChoices":
+        """Add corrections. Each replaces an earlier one of the same passage."""
+        given = latest([*self.corrections.get(axis, ()), *corrections])
+        return replace(self, corrections=self.corrections | {axis: given}) if given else self
+
+    def withdrawing(self, axis: str, passages: Collection[str]) -> "ScaleChoices":
+        """Drop the corrections of `passages`."""
+        others = {key: given for key, given in self.corrections.items() if key != axis}
+        kept = (each for each in self.corrections.get(axis, ()) if each.passage not in passages)
+        return replace(self, corrections=others).correcting(axis, kept)
 
     def choosing(self, settings: ScaleSettings, corpus: Corpus) -> "ScaleChoices":
         """The choices that give `settings`."""
@@ -76,6 +102,8 @@ class ScaleChoices:
                 chosen = replace(
                     chosen, references={ids[label]: score for label, score in scores if label in ids}
                 )
+        if isinstance(settings.axis, Named):
+            chosen = chosen.correcting(chosen.axis, settings.corrections)
         return replace(
             chosen.flipping(chosen.axis, settings.flip),
             measure=settings.measure,
@@ -97,6 +125,7 @@ class ScaleChoices:
             self,
             axis=ScaleChoices.axis if self.axis == own_id else self.axis,
             own={key: dimension for key, dimension in self.own.items() if key != own_id},
+            corrections={key: given for key, given in self.corrections.items() if key != own_id},
             plane=None if own_id in (self.plane or ()) else self.plane,
         )
 

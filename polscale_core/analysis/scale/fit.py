@@ -1,9 +1,11 @@
 """What every method returns for the distinct texts of an index."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+
+from polscale_core.analysis.scale.reading import Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,6 +14,7 @@ class Fit:
 
     `said` is the method's own sentences for the methods paragraph: what it did, intervals included.
     `turned_apart` gives each text's group, if groups were scaled apart and so each has an arbitrary direction.
+    `reading` has the passages behind a named dimension, and `columns` any further numbers for each text.
     """
 
     position: np.ndarray
@@ -25,6 +28,8 @@ class Fit:
     notes: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
     turned_apart: np.ndarray | None = None
+    reading: Reading | None = None
+    columns: dict[str, np.ndarray] = field(default_factory=dict)
 
 
 def bootstrap_said(intervals: bool, draws: int, seed: int) -> tuple[str, ...]:
