@@ -43,7 +43,7 @@ def show() -> None:
                 type="primary",
             )
             exhibits.download(
-                "All tables as a ZIP",
+                "Tables and charts as a ZIP",
                 lambda: tables_zip(build_report(workspace.study)),
                 "tables.zip",
                 type="secondary",

@@ -118,7 +118,7 @@ def _editor(job: sources.Job) -> None:
         "label": st.column_config.TextColumn("Label", required=True),
         "language": st.column_config.SelectboxColumn("Language", options=LANGUAGE_CHOICES, required=True),
         "words": st.column_config.NumberColumn("Words", format="localized"),
-        "flag": "Flag",
+        "flag": exhibits.flag_column(table["flag"].rename("Flag")),
         "source": "Source",
         "preview": st.column_config.TextColumn("Preview", width="medium"),
         "remove": st.column_config.CheckboxColumn("Remove", width=65),

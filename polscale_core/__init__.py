@@ -23,6 +23,7 @@ _HOMES = {
     "read": "readers",
     "scale_texts": "analysis.scale.run",
     "split_names": "analysis.camps",
+    "study_tables": "jobs.reporting",
     "telling_passages": "analysis.scale.evidence",
 }
 __all__ = list(_HOMES)

@@ -1,7 +1,6 @@
 """A result on the page: how to read it, the chart or table, and its downloads."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,13 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from pages.widgets import session
+from pages.widgets.chart_size import title_and_size
 from pages.widgets.feedback import plain, working
 from polscale_core.files import csv_bytes
 from polscale_core.report.exhibit import Exhibit, Shown, heading
-from polscale_core.report.figures.style import CONFIG, chart_html
-from polscale_core.settings.look import CHART_HEIGHTS, CHART_WIDTHS, ChartEdit, chart_id
+from polscale_core.report.figures.style import CONFIG, chart_html, text_width
 
 SMALL: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
+ON_PAGE = CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d", "toImage"]}
 
 
 def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | None = None) -> None:
@@ -31,7 +31,12 @@ def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | No
             table(exhibit.table)
         else:
             size = {"width": figure.layout.width, "height": figure.layout.height}
-            st.plotly_chart(figure, theme=None, config=CONFIG, key=f"chart-{key}", alt=exhibit.title, **size)
+            # Names are laid out for this width, so a narrower window scrolls instead of cutting them.
+            st.html(f"<style>.st-key-frame-{key} > * {{ min-width: {size['width']}px }}</style>")
+            with st.container(key=f"frame-{key}"):
+                st.plotly_chart(
+                    figure, theme=None, config=ON_PAGE, key=f"chart-{key}", alt=exhibit.title, **size
+                )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             download("CSV", partial(csv_bytes, exhibit.table), f"{key}.csv")
             if figure is not None:
@@ -41,7 +46,7 @@ def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | No
             if more:
                 more()
             if figure is not None:
-                _edit(shown, exhibit)
+                title_and_size(shown, exhibit, figure.layout.meta)
 
 
 def views(named: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
@@ -56,9 +61,17 @@ def views(named: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -
 
 def table(frame: pd.DataFrame) -> None:
     columns: dict[str, Any] = {name: heading(name) for name in frame}
+    for name in frame.filter(regex="^flag"):
+        columns[name] = flag_column(frame[name])
     for name in frame.select_dtypes("float"):
         columns[name] = st.column_config.NumberColumn(heading(name), format="%.3f")
     st.dataframe(frame, hide_index=True, column_config=columns, width="content")
+
+
+def flag_column(flags: pd.Series) -> Any:
+    """Wide enough for the longest flag: the grid sizes its columns by their first rows alone."""
+    width = max(map(text_width, {str(flags.name), *flags.fillna("")})) * 1.15 + 24
+    return st.column_config.TextColumn(heading(str(flags.name)), width=int(width))
 
 
 def download(label: str, content: Callable[[], bytes | str], name: str, **style: Any) -> None:
@@ -87,31 +100,3 @@ def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, ...], *, sour
         with place:
             st.markdown(f"**{plain(side[:1].upper() + side[1:])}**")
             quotations(exhibit.table[exhibit.table[column] == side], source=source)
-
-
-def _edit(shown: Shown, exhibit: Exhibit) -> None:
-    chart = chart_id(exhibit.key, shown.subject)
-
-    def field(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
-        def edited(charts: dict[str, ChartEdit], value: Any) -> dict[str, ChartEdit]:
-            return charts | {chart: replace(charts.get(chart, ChartEdit()), **{name: value})}
-
-        def apply(value: Any) -> None:
-            session.update(f"{shown.job}.look.charts", partial(edited, value=value))
-
-        session.bound(
-            widget, label, f"{chart}-{name}", getattr(shown.chart_edit(exhibit.key), name), apply, **options
-        )
-
-    with st.popover("Title and size", type="tertiary", icon=":material/edit:"):
-        field(st.text_input, "Title", "title", placeholder=exhibit.title, max_chars=200)
-        least, most = CHART_WIDTHS
-        field(st.number_input, "Width in pixels", "width", min_value=least, max_value=most, step=20)
-        least, most = CHART_HEIGHTS
-        options = {
-            "min_value": least,
-            "max_value": most,
-            "step": 20,
-            "placeholder": "Automatic",
-        }
-        field(st.number_input, "Height in pixels", "height", **options)

@@ -8,7 +8,7 @@ import streamlit as st
 from pages.widgets import session
 from pages.widgets.feedback import plain
 from polscale_core.report.exhibit import Shown
-from polscale_core.report.figures.style import group_marks
+from polscale_core.report.figures.palette import group_marks
 from polscale_core.report.scale_exhibits import group_columns
 
 LOOK = "parties.look"
@@ -33,7 +33,10 @@ def group_controls(shown: Shown) -> None:
 
 
 def colour_pickers(shown: Shown, groups: Iterable[str]) -> None:
+    session.setting(st.toggle, "Greyscale, for print", f"{shown.job}.look.greyscale")
+    if shown.look.greyscale:
+        return
     with st.container(horizontal=True):
-        for group, mark in group_marks(groups, shown.look.colours).items():
+        for group, mark in group_marks(groups, shown.palette).items():
             apply = partial(session.change_entry, f"{shown.job}.look.colours", group)
             session.bound(st.color_picker, plain(group) or "Colour", f"colour-{group}", mark["color"], apply)

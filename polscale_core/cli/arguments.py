@@ -109,7 +109,7 @@ def _bundles(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--recompute", action="store_true", help="compute anew, instead of using a study's saved numbers"
     )
-    command.add_argument("--tables", type=Path, metavar="ZIP", help="write all tables as CSV")
+    command.add_argument("--tables", type=Path, metavar="ZIP", help="write all tables and charts")
     command.add_argument("--charts", type=Path, metavar="FOLDER", help="write each chart as HTML")
 
 

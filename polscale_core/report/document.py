@@ -1,9 +1,11 @@
-"""Results as one HTML page, a ZIP of tables, or a page for each chart."""
+"""Results as one HTML page, a ZIP of tables and charts, or a page for each chart."""
 
 import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
@@ -14,6 +16,7 @@ from polscale_core.report.exhibit import Exhibit, Maker, Shown, heading
 from polscale_core.report.figures.style import chart_html
 from polscale_core.report.references import REFERENCES
 
+PLOTLY_FILE = "plotly.min.js"
 MAX_ROWS, MAX_COLUMNS = 600, 30
 CHAPTERS: dict[str, tuple[str, Sequence[Maker]]] = {
     "scale": ("Party scale", scale_exhibits.IN_REPORT),
@@ -59,7 +62,7 @@ def report_html(report: Report) -> str:
     return Template((ASSETS / "report.html").read_text(encoding="utf-8"), autoescape=True).render(
         report=report,
         plotly=get_plotlyjs(),
-        chart=lambda figure: chart_html(figure, whole_page=False),
+        chart=lambda figure: chart_html(figure, plotly=False),
         table=_table_html,
         references=[reference for key, reference in REFERENCES.items() if key in cited],
     )
@@ -73,17 +76,27 @@ def _table_html(exhibit: Exhibit) -> str:
     return html
 
 
+def tables(report: Report) -> dict[str, pd.DataFrame]:
+    return {exhibit.key: exhibit.table for chapter in report.chapters for exhibit in chapter.exhibits}
+
+
 def tables_zip(report: Report) -> bytes:
+    """Each table, each chart, and a script that checks the tables against the study."""
+    from plotly.offline import get_plotlyjs
+
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for chapter in report.chapters:
-            for exhibit in chapter.exhibits:
-                archive.writestr(f"{exhibit.key}.csv", csv_bytes(exhibit.table))
+        for name, table in tables(report).items():
+            archive.writestr(f"{name}.csv", csv_bytes(table))
+        for name, page in chart_pages(report, plotly=PLOTLY_FILE):
+            archive.writestr(f"charts/{name}", page)
+        archive.writestr(f"charts/{PLOTLY_FILE}", get_plotlyjs(), compresslevel=1)
+        archive.writestr("reproduce.py", (ASSETS / "reproduce.py").read_bytes())
     return stream.getvalue()
 
 
-def chart_pages(report: Report) -> Iterator[tuple[str, str]]:
+def chart_pages(report: Report, *, plotly: bool | str = True) -> Iterator[tuple[str, str]]:
     for chapter in report.chapters:
         for exhibit in chapter.exhibits:
             if (figure := chapter.shown.figure(exhibit)) is not None:
-                yield f"{exhibit.key}.html", chart_html(figure)
+                yield f"{exhibit.key}.html", chart_html(figure, plotly=plotly)

@@ -1,15 +1,17 @@
 """One result as the page, the report and the ZIP all show it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from polscale_core.report.figures.palette import Palette
 from polscale_core.report.figures.style import Canvas
 from polscale_core.results import Results
-from polscale_core.settings.look import ChartEdit, Look, chart_id
+from polscale_core.settings.look import MM_PER_PIXEL, PIXELS_PER_INCH, ChartEdit, Look, chart_id
 
+MAX_IMAGE_HEIGHT = 16_000  # Browsers draw nothing on a taller canvas.
 HOVER = " Names that do not fit show on hover."
 _HEADINGS = {
     "adjusted_r2": "share explained (adjusted R²)",
@@ -41,20 +43,37 @@ class Exhibit:
 
 @dataclass(frozen=True, eq=False)
 class Shown:
-    """Results with the look of their `job`. Titles are kept for the `subject`, such as a dimension."""
+    """Results with the look of their `job`. Titles are kept for the `subject`, such as a dimension.
+
+    `places` gives each group the same colour in every chart, whichever others that chart has.
+    """
 
     results: Results
     look: Look
     job: str = ""
     subject: str = ""
+    places: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def palette(self) -> Palette:
+        return Palette(self.look.colours, self.places, self.look.greyscale)
 
     def chart_edit(self, key: str) -> ChartEdit:
         return self.look.charts.get(chart_id(key, self.subject), ChartEdit())
 
     def figure(self, exhibit: Exhibit) -> go.Figure | None:
+        if exhibit.draw is None:
+            return None
         edit = self.chart_edit(exhibit.key)
-        canvas = Canvas(edit.title or exhibit.title, edit.width, edit.height, self.look.colours)
-        return exhibit.draw(canvas) if exhibit.draw else None
+        figure = exhibit.draw(
+            Canvas(edit.title or exhibit.title, edit.drawn_width, edit.height, self.palette)
+        )
+        # A page may stretch the layout's own size, so images are made from this copy.
+        image = {"width": figure.layout.width, "height": figure.layout.height, "scale": 1.0}
+        if edit.dpi:
+            scale = min(edit.dpi / PIXELS_PER_INCH, MAX_IMAGE_HEIGHT / figure.layout.height)
+            image |= {"scale": scale, "millimetres_per_pixel": MM_PER_PIXEL}
+        return figure.update_layout(meta=image)
 
 
 Maker = Callable[[Shown], Exhibit | None]

@@ -9,7 +9,8 @@ import pandas as pd
 from polscale_core.choices import MEASURES
 from polscale_core.report.exhibit import HOVER, Exhibit, Shown
 from polscale_core.report.figures import grids, network, points, rows
-from polscale_core.report.figures.style import MAX_GROUPS, between_ends, plain
+from polscale_core.report.figures.palette import MAX_GROUPS
+from polscale_core.report.figures.style import between_ends, plain
 from polscale_core.results import Results
 
 PLOTTED_WORDS = 2500
@@ -90,7 +91,8 @@ def similarity_graph(shown: Shown) -> Exhibit:
 
 def similarity_map(shown: Shown) -> Exhibit:
     similarity = shown.results["similarity"]
-    reading = "Texts are in the order of the scale. Green pairs are more alike, and purple pairs less."
+    more, less = ("Dark", "light") if shown.look.greyscale else ("Green", "purple")
+    reading = f"Texts are in the order of the scale. {more} pairs are more alike, and {less} pairs less."
     if not shown.results.summary.facts["as_published"]:
         reading += " Zero is what two unrelated texts would score, once language is taken out."
     table = similarity.reset_index(allow_duplicates=True)
@@ -116,7 +118,10 @@ def two_dimensions(shown: Shown) -> Exhibit:
         "Crosses are 95% intervals, and hollow texts are flagged. Both axes are relative to these texts."
     )
     draw = partial(points.labelled_points, table, titles=(across, up))
-    return Exhibit("two-dimensions", summary.title, reading + HOVER, both.drop(columns="group"), draw)
+    named = both.drop(columns="group").assign(
+        dimension_x=summary.facts["titles"][0], dimension_y=summary.facts["titles"][1]
+    )
+    return Exhibit("two-dimensions", summary.title, reading + HOVER, named, draw)
 
 
 def timeline(table: pd.DataFrame) -> pd.DataFrame:
@@ -155,7 +160,7 @@ def over_time(shown: Shown) -> Exhibit | None:
         x=dated["year"], y=table["position"], series=dated["series"], hollow=table["flag"] != ""
     )
     table["y_margin"] = table.get("high", table["y"]) - table["y"]
-    if table["group"].nunique() == 1 and table["series"].nunique() <= MAX_GROUPS:
+    if (table["group"] == "").all() and table["series"].nunique() <= MAX_GROUPS:
         table["group"] = table["series"]
     reading = "All dates share one scale. A move counts only if it is large beside the 95% intervals."
     draw = partial(points.lines_over_time, table, y_title=between_ends(summary.ends))

@@ -5,17 +5,36 @@ from dataclasses import dataclass, field
 
 from polscale_core.errors import PolScaleError
 
-CHART_WIDTHS = 480, 2400
-CHART_HEIGHTS = 300, 8000
+CHART_WIDTHS = 400, 4000
+CHART_HEIGHTS = 240, 8000
+USUAL_WIDTH = 860
+DPI = 300
+PIXELS_PER_INCH = 120  # In print, the charts' 12-pixel type is then 7 points, as journals ask.
+MM_PER_PIXEL = 25.4 / PIXELS_PER_INCH
+COLUMN_WIDTHS = {"one-column": 402, "two-columns": 826}  # 85 mm and 175 mm.
 
 
 @dataclass(frozen=True)
 class ChartEdit:
+    """A size that is not given follows from the content. A `preset` takes the place of the width."""
+
     title: str = ""
-    width: int = 860
+    width: int | None = None
     height: int | None = None
+    preset: str = ""
+
+    @property
+    def drawn_width(self) -> int:
+        return COLUMN_WIDTHS.get(self.preset) or self.width or USUAL_WIDTH
+
+    @property
+    def dpi(self) -> int | None:
+        """An image is made for print, unless its size was asked for in pixels."""
+        return DPI if self.preset or not (self.width or self.height) else None
 
     def __post_init__(self) -> None:
+        if self.preset and self.preset not in COLUMN_WIDTHS:
+            raise PolScaleError(f"No size is called {self.preset}. Choose {' or '.join(COLUMN_WIDTHS)}.")
         for size, (least, most) in ((self.width, CHART_WIDTHS), (self.height, CHART_HEIGHTS)):
             if size is not None and not least <= size <= most:
                 raise PolScaleError(f"A chart cannot be {size} pixels. Choose from {least} to {most}.")
@@ -36,6 +55,7 @@ class Look:
     links: int = 2
     series: tuple[str, ...] = ()
     charts: dict[str, ChartEdit] = field(default_factory=dict)
+    greyscale: bool = False
 
     def __post_init__(self) -> None:
         if self.links < 1 or not all(re.fullmatch("#[0-9a-fA-F]{6}", c) for c in self.colours.values()):

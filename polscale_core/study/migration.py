@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from polscale_core.corpus import Corpus, Origin, Part, Text, short_id
 from polscale_core.readers import ReadOptions
 from polscale_core.settings.dimensions import Dimension
-from polscale_core.settings.look import Look, chart_id
+from polscale_core.settings.look import USUAL_WIDTH, Look, chart_id
 from polscale_core.settings.names import NameSettings
 from polscale_core.settings.scale import ScaleSettings
 from polscale_core.study.archive import Entry, Reader, notices_of
@@ -94,7 +94,11 @@ def _scale_choices(settings: _Settings, texts: Collection) -> ScaleChoices:
 
 def _look(old: _Look, scale: ScaleChoices | None) -> Look:
     """The look of the party scale, or with no `scale` of the news. A title stays with what it was shown for."""
-    charts = {key: edit for key, edit in old.charts.items() if key.startswith(NEWS_CHARTS) == (scale is None)}
+    charts = {
+        key: replace(edit, width=None) if edit.width == USUAL_WIDTH else edit
+        for key, edit in old.charts.items()
+        if key.startswith(NEWS_CHARTS) == (scale is None)
+    }
     if scale is None:
         return Look(colours=old.colours, charts={chart_id(key, ""): edit for key, edit in charts.items()})
     subjects = defaultdict(lambda: scale.axis, {"two-dimensions": scale.plane_subject})

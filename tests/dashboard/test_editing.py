@@ -136,7 +136,7 @@ def test_the_example_leaves_nothing_in_a_real_report(visit, address, files):
     click(page, "Home")
     upload(page, "Upload manifestos", files)
     click(page, "Save and export")
-    with zipfile.ZipFile(io.BytesIO(download(page, "All tables as a ZIP"))) as tables:
+    with zipfile.ZipFile(io.BytesIO(download(page, "Tables and charts as a ZIP"))) as tables:
         assert "scale.csv" in tables.namelist() and not {"names.csv", "agreement.csv"} & set(
             tables.namelist()
         )

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from polscale_core.report.figures import grids, network, points, rows
+from polscale_core.report.figures.palette import Palette
 from polscale_core.report.figures.style import Canvas, chart_html
 
 NAMES = [
@@ -16,14 +17,15 @@ NAMES = [
     "WWW MMM",
     "SPD",
 ]
-BOXES = """() => [...document.querySelectorAll('.textpoint text, .ytick text, .xtick text, .gtitle, .legendtext')]
+BOXES = """() => [...document.querySelectorAll(
+    '.textpoint text, .ytick text, .xtick text, .gtitle, .legendtext, .xtitle, .ytitle')]
     .filter(label => label.textContent).map(label => {
         const box = label.getBoundingClientRect();
         return [label.textContent, box.left, box.top, box.right, box.bottom];
     })"""
 
 
-def figure(kind, size):
+def figure(kind, size, width):
     random = np.random.default_rng(size)
     labels = [f"{NAMES[n % len(NAMES)]} {n}" for n in range(size)]
     x, y = random.normal(size=(2, size))
@@ -32,7 +34,7 @@ def figure(kind, size):
     )
     table["group"] = random.choice(NAMES, size)
     similarity = pd.DataFrame(-np.hypot(x - x[:, None], y - y[:, None]), labels, labels)
-    canvas, ends = Canvas(" and ".join(NAMES), 860, None, {}), ("more left", "more right")
+    canvas, ends = Canvas(" and ".join(NAMES), width, None, Palette()), ("more left", "more right")
     return {
         "dots": lambda: rows.dot_plot(table, canvas, ends=ends, grouped=True),
         "points": lambda: points.labelled_points(table, canvas, titles=ends),
@@ -47,10 +49,10 @@ def figure(kind, size):
     }[kind]()
 
 
-@pytest.mark.parametrize("size", [5, 200])
+@pytest.mark.parametrize(("size", "width"), [(5, 860), (200, 860), (12, 402)])
 @pytest.mark.parametrize("kind", ["dots", "points", "graph", "heat map"])
-def test_labels_neither_overlap_nor_get_cut_off(visit, tmp_path, kind, size):
-    (tmp_path / "chart.html").write_text(chart_html(figure(kind, size)), encoding="utf-8")
+def test_labels_neither_overlap_nor_get_cut_off(visit, tmp_path, kind, size, width):
+    (tmp_path / "chart.html").write_text(chart_html(figure(kind, size, width)), encoding="utf-8")
     page = visit((tmp_path / "chart.html").as_uri())
     page.wait_for_selector(".gtitle")
     page.wait_for_timeout(300)

@@ -30,8 +30,8 @@ def test_upload_scale_and_export(visit, address, manifesto_folder):
 
     shown = chart(page, "scale").bounding_box()
     assert Image.open(io.BytesIO(download(page, "PNG", "scale"))).size == (
-        3 * shown["width"],
-        3 * shown["height"],
+        int(2.5 * shown["width"]),
+        int(2.5 * shown["height"]),
     )
     assert "Élan Républicain 2024" in download(page, "SVG", "scale").decode()
     assert b'"showSendToCloud": false' in download(page, "HTML", "scale")
@@ -167,7 +167,7 @@ def test_save_then_open_in_another_browser_and_delete(visit, address, tmp_path):
     click(first, "Save and export")
     (tmp_path / "saved.polscale").write_bytes(download(first, "Save the study"))
     assert open_study(tmp_path / "saved.polscale").scale_settings == open_study(STUDY).scale_settings
-    with zipfile.ZipFile(io.BytesIO(download(first, "All tables as a ZIP"))) as tables:
+    with zipfile.ZipFile(io.BytesIO(download(first, "Tables and charts as a ZIP"))) as tables:
         assert {"scale.csv", "names.csv", "agreement.csv", "passages.csv"} <= set(tables.namelist())
     (tmp_path / "report.html").write_bytes(download(first, "Download the report"))
     report = visit((tmp_path / "report.html").as_uri())

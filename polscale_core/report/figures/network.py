@@ -41,7 +41,7 @@ def graph(
     for rows, width in zip(np.array_split(np.arange(len(edges)), 3), (2.4, 1.4, 0.7), strict=True):
         source, target = (spots.loc[edges[end].iloc[rows]].to_numpy() for end in ("source", "target"))
         x, y = np.stack([source, target, np.full_like(source, np.nan)], axis=1).reshape(-1, 2).T
-        lines.append(line(x, y, "rgba(130, 142, 155, 0.45)", width if len(nodes) <= 250 else width / 3))
+        lines.append(line(x, y, "rgba(140, 140, 140, 0.45)", width if len(nodes) <= 250 else width / 3))
     marker = None
     if nodes["group"].nunique() == 1:
         limits = [nodes["position"].min(), nodes["position"].max()]

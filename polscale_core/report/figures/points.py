@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from polscale_core.report.figures.palette import group_marks
 from polscale_core.report.figures.style import (
     LINE_HEIGHT,
-    MUTED,
     Canvas,
-    group_marks,
+    axis_title,
     legend_name,
-    legend_room,
     lines_of,
     plain,
     text_width,
@@ -48,10 +47,11 @@ def labelled_points(
     Earlier rows get their labels first. With no `titles` the axes are hidden. `label_room` pixels stay free
     on the right.
     """
-    right, legend_height = legend_room(table["group"])
-    right = 130 if marker and "colorbar" in marker else right
-    left, bottom = (LEFT, BOTTOM) if titles else (20, 20)
-    height = max(canvas.height or (580 if len(table) <= 30 else 800), canvas.top + bottom + legend_height)
+    legend = canvas.legend_room(table["group"])
+    right = 130 if marker and "colorbar" in marker else legend.right
+    left, bottom = (LEFT, BOTTOM + legend.below) if titles else (20, 20 + legend.below)
+    plot_height = min(470 if len(table) <= 30 else 690, canvas.width - left)
+    height = canvas.height or canvas.top + bottom + max(plot_height, legend.beside)
     size = np.array([canvas.width - left - right, height - canvas.top - bottom])
     ranges = np.array([_range(table, "x", 0.12), _range(table, "y", 0.05)])
     ranges[0, 1] += np.ptp(ranges[0]) * label_room / max(size[0] - label_room, size[0] / 2)
@@ -78,12 +78,12 @@ def labelled_points(
                 }
         traces.append(trace)
     axes = [
-        {"range": list(limits), "visible": bool(titles), "title": {"text": title, "font": {"color": MUTED}}}
-        for limits, title in zip(ranges, titles or ("", ""), strict=True)
+        {"range": list(limits), "visible": bool(titles), "title": axis_title(title, length)}
+        for limits, title, length in zip(ranges, titles or ("", ""), size, strict=True)
     ]
     margin = {"t": canvas.top, "b": bottom, "l": left, "r": right, "autoexpand": False}
     return canvas.figure(
-        traces, height, margin=margin, showlegend=legend_height > 0, xaxis=axes[0], yaxis=axes[1]
+        traces, height, margin=margin, showlegend=table["group"].nunique() > 1, xaxis=axes[0], yaxis=axes[1]
     )
 
 
@@ -126,11 +126,13 @@ def counts_over_time(table: pd.DataFrame, canvas: Canvas, *, y_title: str) -> go
     traces = [
         line(table.index, table[name], mark["color"], 2)
         | {"name": legend_name(name), "showlegend": True, "hoverinfo": "x+y"}
+        | {"mode": "lines+markers", "marker": mark | {"size": 5}}
         for name, mark in group_marks(table.columns, canvas.colours).items()
     ]
-    margin = {"t": canvas.top, "b": BOTTOM, "l": LEFT, "r": legend_room(table.columns)[0]}
+    legend = canvas.legend_room(table.columns)
+    margin = {"t": canvas.top, "b": BOTTOM + legend.below, "l": LEFT, "r": legend.right}
     y_axis = {"title": {"text": y_title}, "rangemode": "tozero"}
-    return canvas.figure(traces, canvas.height or 400, margin=margin, yaxis=y_axis)
+    return canvas.figure(traces, canvas.height or 400 + legend.below, margin=margin, yaxis=y_axis)
 
 
 def place_labels(labels: list[str], centres: np.ndarray, size: np.ndarray) -> tuple[list[str], list[str]]:

@@ -1,4 +1,4 @@
-"""Charts with one labelled row for each text or person. They grow taller, so that labels cannot overlap."""
+"""Charts with one labelled row for each text or person. They grow taller, or their type smaller, to fit."""
 
 from typing import Any
 
@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from polscale_core.report.figures.palette import group_marks
 from polscale_core.report.figures.style import (
+    FONT_SIZE,
     LINE_HEIGHT,
-    MUTED,
+    MIN_FONT_SIZE,
     Canvas,
+    axis_title,
     between_ends,
-    group_marks,
     legend_name,
-    legend_room,
     plain,
     text_width,
     wrapped,
@@ -32,12 +33,13 @@ def dot_plot(
     table = table.assign(row=np.arange(len(table)) + headings.cumsum())
     flagged = table["flag"] != ""
     labels = [
-        _label(f"{name} †" if marked else name, canvas)
+        row_label(f"{name} †" if marked else name, canvas)
         for name, marked in zip(table["label"], flagged, strict=True)
     ]
     ticks = dict(zip(table["row"], labels, strict=True))
     ticks |= {
-        row - 1: f"<b>{_label(group, canvas)}</b>" for row, group in table[headings][["row", "group"]].values
+        row - 1: f"<b>{row_label(group, canvas)}</b>"
+        for row, group in table[headings][["row", "group"]].values
     }
     crowded, traces = len(table) > MAX_LABELLED_ROWS, []
     for group, mark in group_marks(table["group"], canvas.colours).items():
@@ -58,7 +60,7 @@ def dot_plot(
             trace["error_x"] = bars | {"thickness": 0.2 if crowded else 1.5}
         traces.append(trace)
     footnote = "<br><sub>† hollow: flagged, so read with care</sub>" if flagged.any() else ""
-    return _rows(traces, ticks, table["group"], canvas, between_ends(ends) + footnote)
+    return row_chart(traces, ticks, table["group"], canvas, between_ends(ends) + footnote)
 
 
 def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...]) -> go.Figure:
@@ -73,44 +75,48 @@ def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...]
             "y": part["row"],
             "width": 0.7,
             "name": legend_name(str(group)),
-            "marker": {"color": marks[group]["color"] if group in marks else "#B8C0C8"},
+            "marker": {"color": marks[group]["color"] if group in marks else "#CFCFCF"},
             "hovertext": [f"{plain(row.label)}<br>{plain(row.note)}" for row in part.itertuples()],
             "hoverinfo": "text",
         }
         for group, part in table.groupby("group")
     ]
-    ticks = {row: _label(label, canvas) for row, label in enumerate(table["label"])}
-    return _rows(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
+    ticks = {row: row_label(label, canvas) for row, label in enumerate(table["label"])}
+    return row_chart(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
 
 
-def _label(text: str, canvas: Canvas) -> str:
+def row_label(text: str, canvas: Canvas) -> str:
     return wrapped(text, canvas.width * 0.3)
 
 
-def _rows(
-    traces: list[dict[str, Any]], ticks: dict[int, str], groups: pd.Series, canvas: Canvas, axis_title: str
+def row_chart(
+    traces: list[dict[str, Any]], ticks: dict[int, str], groups: pd.Series, canvas: Canvas, title: str
 ) -> go.Figure:
-    right, legend_height = legend_room(groups)
-    frame, left = canvas.top + BOTTOM, 64.0
+    """`ticks` has the label of each row, from the top. `groups` are those in the legend."""
+    legend = canvas.legend_room(groups)
+    bottom = BOTTOM + legend.below
+    tallest = LINE_HEIGHT * max(label.count("<br>") + 1 for label in ticks.values())
+    roomy = (
+        (tallest + (10 if len(ticks) <= 30 else 1)) * len(ticks) if len(ticks) <= MAX_LABELLED_ROWS else 570
+    )
+    height = canvas.height or canvas.top + bottom + max(roomy, legend.beside)
+    font = FONT_SIZE * min(1, (height - canvas.top - bottom) / len(ticks) / (tallest - 2))
     y_axis: dict[str, Any] = {"range": [len(ticks) - 0.4, -0.6], "zeroline": False, "automargin": True}
-    if len(groups) > MAX_LABELLED_ROWS:
-        height = canvas.height or 700
+    if font < MIN_FONT_SIZE:
+        left = 64.0
         y_axis |= {"title": {"text": "Rank (hover for names)"}}
     else:
         # Plotly would find the margin itself, but only by drawing everything twice.
-        left = 24 + max(text_width(line) for label in ticks.values() for line in label.split("<br>"))
-        tallest = LINE_HEIGHT * max(label.count("<br>") + 1 for label in ticks.values())
-        needed = frame + max((tallest - 2) * len(ticks), legend_height)
-        height = max(
-            canvas.height or frame + (tallest + (10 if len(ticks) <= 30 else 1)) * len(ticks), needed
-        )
+        widest = max(text_width(line) for label in ticks.values() for line in label.split("<br>"))
+        left = 24 + widest * font / FONT_SIZE
         y_axis |= {"tickvals": list(ticks), "ticktext": list(ticks.values()), "ticklabelstandoff": 6}
+        y_axis |= {"tickfont": {"size": font}}
     return canvas.figure(
         traces,
         height,
-        margin={"t": canvas.top, "b": BOTTOM, "l": left, "r": right},
-        showlegend=legend_height > 0,
+        margin={"t": canvas.top, "b": bottom, "l": left, "r": legend.right},
+        showlegend=groups.nunique() > 1,
         barmode="overlay",
-        xaxis={"title": {"text": axis_title, "font": {"color": MUTED, "size": 13}, "standoff": 10}},
+        xaxis={"title": axis_title(title, canvas.width - left - legend.right)},
         yaxis=y_axis,
     )

@@ -1,74 +1,95 @@
-"""One look for every chart: white paper, as it will be printed, and colours safe for colour-blind readers."""
+"""One look for every chart: white paper, as it will be printed, and labels that fit."""
 
 import html
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import plotly.graph_objects as go
 
-INK, MUTED, FAINT = "#1F2933", "#66727F", "#E4E7EB"
-# Okabe and Ito's palette, without its yellow, which is too faint on white. Symbols tell further groups apart.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down")
-MAX_GROUPS = len(PALETTE) * len(SYMBOLS)
+from polscale_core.report.figures.palette import GREY_SCALE, Palette
+
+INK, MUTED, FAINT = "#282828", "#6E6E6E", "#E6E6E6"
 # Purple and green, because red and blue mean opposite sides in different countries.
 DIVERGING = [[0, "#762A83"], [0.5, "#F4F4F4"], [1, "#1B7837"]]
-FONT_SIZE, LINE_HEIGHT = 12, 16
+FONT_SIZE, MIN_FONT_SIZE, LINE_HEIGHT = 12, 6, 16
 LEGEND_TEXT_WIDTH = 170
-CONFIG = {
-    "displaylogo": False,
-    "showSendToCloud": False,
-    "modeBarButtonsToRemove": ["select2d", "lasso2d"],
-    "toImageButtonOptions": {"scale": 3},
-}
+NO_GROUP = "(none)"
+NARROW = 600
+CONFIG = {"displaylogo": False, "showSendToCloud": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+
+
+class LegendRoom(NamedTuple):
+    """The right margin, the height that the plot needs beside the legend, and the room to keep below it."""
+
+    right: int = 24
+    beside: int = 0
+    below: int = 0
 
 
 @dataclass(frozen=True)
 class Canvas:
-    """A chart's title and size in pixels, and the analyst's colours. With no height, the content decides."""
+    """A chart's title, size in pixels and colours. With no height, the content decides."""
 
     title: str
     width: int
     height: int | None
-    colours: Mapping[str, str]
+    colours: Palette
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.width < NARROW
 
     @property
     def top(self) -> int:
-        return 26 + 24 * len(self._title_lines)
+        return 26 + (self._title_size + 7) * len(self._title_lines)
+
+    @property
+    def _title_size(self) -> int:
+        return 14 if self.is_narrow else 17
 
     @property
     def _title_lines(self) -> list[str]:
-        return lines_of(self.title, (self.width - 40) * FONT_SIZE / 19)
+        return lines_of(self.title, (self.width - 40) * FONT_SIZE / (self._title_size + 2))
+
+    def legend_room(self, groups: Iterable[str]) -> LegendRoom:
+        """A single group has no legend, and a narrow chart has it underneath."""
+        names = [lines_of(name or NO_GROUP, LEGEND_TEXT_WIDTH) for name in set(groups)]
+        if len(names) < 2:
+            return LegendRoom()
+        width = int(max(text_width(line) for lines in names for line in lines))
+        heights = [4 + LINE_HEIGHT * len(lines) for lines in names]
+        if not self.is_narrow:
+            return LegendRoom(right=width + 70, beside=sum(heights) + 20)
+        across = (self.width - 20) // (width + 50)
+        return LegendRoom(below=-(-len(names) // across) * max(heights) + 10)
 
     def figure(self, traces: list[dict[str, Any]], height: float, **layout: Any) -> go.Figure:
         axis = {"gridcolor": FAINT, "zerolinecolor": MUTED, "zerolinewidth": 1, "linecolor": FAINT}
         title = "<br>".join(f"<b>{plain(line)}</b>" for line in self._title_lines)
+        below = {"orientation": "h", "xref": "container", "yref": "container", "yanchor": "bottom"}
+        legend = below | {"x": 0.02, "y": 0, "maxheight": 1} if self.is_narrow else {"x": 1.01, "y": 1}
         base = {
             "template": {"layout": {"xaxis": axis, "yaxis": axis}},
-            "title": {"text": title, "font": {"size": 17}, "x": 20 / self.width, "yanchor": "top"}
-            | {"y": 1 - 26 / height if len(self._title_lines) > 1 else 1 - 16 / height},
+            "title": {"text": title, "font": {"size": self._title_size}, "x": 20 / self.width}
+            | {"yanchor": "top", "y": 1 - (26 if len(self._title_lines) > 1 else 16) / height},
             "width": self.width,
             "height": int(height),
             "font": {"family": "Arial, Helvetica, sans-serif", "size": FONT_SIZE, "color": INK},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
             "hovermode": "closest",
-            "legend": {"x": 1.01, "y": 1, "itemsizing": "constant"},
+            "legend": legend | {"itemsizing": "constant"},
         }
-        return go.Figure(traces, base | layout)
-
-
-def group_marks(groups: Iterable[str], colours: Mapping[str, str]) -> dict[str, dict[str, str]]:
-    """The marker colour and symbol of each group."""
-    return {
-        group: {
-            "color": colours.get(group, PALETTE[number % len(PALETTE)]),
-            "symbol": SYMBOLS[number // len(PALETTE) % len(SYMBOLS)],
-        }
-        for number, group in enumerate(sorted(set(groups)))
-    }
+        figure = go.Figure(traces, base | layout)
+        if self.is_narrow:  # Or Plotly would make room for the legend a second time.
+            figure.update_layout(margin_autoexpand=False)
+        if self.colours.greyscale:
+            figure.update_traces(colorscale=GREY_SCALE, selector={"type": "heatmap"})
+            figure.update_traces(marker_colorscale=GREY_SCALE, selector={"type": "scatter"})
+        return figure
 
 
 def plain(text: object) -> str:
@@ -105,24 +126,21 @@ def wrapped(text: str, width: float) -> str:
 
 
 def legend_name(group: str) -> str:
-    return wrapped(group or "(none)", LEGEND_TEXT_WIDTH)
-
-
-def legend_room(groups: Iterable[str]) -> tuple[int, int]:
-    """The width and height that the legend of `groups` needs. A single group has none."""
-    names = set(groups)
-    if len(names) < 2:
-        return 24, 0
-    width = min(max(text_width(name or "(none)") for name in names), LEGEND_TEXT_WIDTH)
-    return int(width) + 70, sum(
-        4 + LINE_HEIGHT * len(lines_of(name, LEGEND_TEXT_WIDTH)) for name in names
-    ) + 20
+    return wrapped(group or NO_GROUP, LEGEND_TEXT_WIDTH)
 
 
 def between_ends(ends: tuple[str, ...]) -> str:
     return f"← {plain(ends[0])}{'&nbsp;' * 12}{plain(ends[1])} →"
 
 
-def chart_html(figure: go.Figure, *, whole_page: bool = True) -> str:
-    """A page that works offline, or the chart alone for a page that has Plotly already."""
-    return str(figure.to_html(include_plotlyjs=whole_page, full_html=whole_page, config=CONFIG))
+def axis_title(markup: str, length: float) -> dict[str, Any]:
+    """A title in type small enough for an axis of `length` pixels."""
+    widest = max(text_width(html.unescape(line).replace("\xa0", " ")) for line in markup.split("<br>"))
+    size = np.clip(FONT_SIZE * (length + 48) / max(widest, 1), MIN_FONT_SIZE, FONT_SIZE + 1)
+    return {"text": markup, "font": {"color": MUTED, "size": size}, "standoff": 10}
+
+
+def chart_html(figure: go.Figure, *, plotly: bool | str = True) -> str:
+    """A page with Plotly inside it, or in the file that `plotly` names; or, without it, the chart alone."""
+    config = CONFIG | {"toImageButtonOptions": figure.layout.meta or {}}
+    return str(figure.to_html(include_plotlyjs=plotly, full_html=bool(plotly), config=config))
