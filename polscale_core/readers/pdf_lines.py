@@ -85,10 +85,10 @@ def _pieces(
     first, last = _boxes(characters, starts, turn), _boxes(characters, ends - 1, turn)
     boxes = np.array([np.minimum(first[0], last[0]), first[1], np.maximum(first[2], last[2]), first[3]])
     if RIGHT_TO_LEFT.search(text):
-        words = [
-            _spelled(text[start:end], _boxes(characters, np.arange(start, end), turn)[0])
-            for start, end in zip(starts, ends, strict=True)
-        ]
+        letters = [_boxes(characters, np.arange(*span), turn) for span in zip(starts, ends, strict=True)]
+        words = [_spelled(text[a:b], each[0]) for a, b, each in zip(starts, ends, letters, strict=True)]
+        # The first and last letters need not be the outermost.
+        boxes = np.array([(each[0].min(), each[1].min(), each[2].max(), each[3].max()) for each in letters]).T
         order = _reading_order(words, lines, boxes[0])
         text, boxes = " ".join(words[place] for place in order), boxes[:, order]
         ends = np.cumsum([len(words[place]) + 1 for place in order]) - 1
@@ -113,16 +113,17 @@ def _one_line(piece: str) -> str:
 
 
 def _spelled(word: str, lefts: np.ndarray) -> str:
-    """A Hebrew or Arabic word in the order in which it is read. PDFium may give it in either direction."""
-    if not RIGHT_TO_LEFT.search(word):
+    """A word among Hebrew or Arabic, from right to left. PDFium may give its letters in either direction."""
+    letters = lefts[[found.start() for found in RIGHT_TO_LEFT.finditer(word)]]
+    if not len(letters) and word[0] not in ".,:":
         return word
-    shapes = [
-        "".join(word[place] for place in places) for _, places in groupby(range(len(word)), lefts.__getitem__)
-    ]
-    if lefts[0] < lefts[-1]:
-        word = re.sub(r"[\dA-Za-z]+(?:[.,:/]\d+)*", lambda run: run[0][::-1], "".join(reversed(shapes)))
-    else:  # It has then also turned round the letters of each ligature, of which lam-alef always starts with lam.
-        word = "".join(shape if re.fullmatch("ل[اأإآ]", shape) else shape[::-1] for shape in shapes)
+    shapes = {left: "".join(compress(word, lefts == left)) for left in sorted(lefts, reverse=True)}.values()
+    # Where PDFium has turned a word round, it has turned each ligature too. Lam-alef always starts with lam.
+    is_turned = len(letters) and letters[0] >= letters[-1]
+    word = "".join(
+        shape[::-1] if is_turned and not re.fullmatch("ل[اأإآ]", shape) else shape for shape in shapes
+    )
+    word = re.sub(r"[\dA-Za-z]+(?:[-.,:/][\dA-Za-z]+)*", lambda run: run[0][::-1], word)
     return unicodedata.normalize("NFKC", word)
 
 

@@ -86,6 +86,13 @@ def test_arabic_is_in_reading_order(name):
     assert text.content.split() == (HARD / "rtl-pdf/right-text.txt").read_text("utf-8").split()
 
 
+def test_arabic_that_a_browser_printed():
+    """It has words in both directions, and a last paragraph with numbers and Latin words."""
+    (text,) = read(HARD / "rtl-pdf/printed.pdf").texts
+    assert text.content.split()[:118] == (HARD / "rtl-pdf/right-text.txt").read_text("utf-8").split()
+    assert "عام 2030 مع دعم من European Union لكل" in text.content
+
+
 def test_the_text_edition_of_parlamint():
     corpus = read(HARD / "parlamint-txt")
     assert sizes(corpus) == {"GRA": 2, "LAN": 2, "MEA": 2}
