@@ -6,12 +6,12 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets import exhibits, feedback, look_controls, scale_controls, session, sources
+from pages.widgets import exhibits, feedback, groupings, look_controls, scale_controls, session, sources
 from pages.widgets.router import route
 from polscale_core.files import csv_bytes, graphml_bytes
 from polscale_core.jobs import reporting
 from polscale_core.jobs.results import unused_choices
-from polscale_core.report import scale_exhibits
+from polscale_core.report import issue_exhibits, scale_exhibits
 from polscale_core.report.exhibit import Shown
 
 MAX_LINKS = 10
@@ -40,7 +40,10 @@ def show() -> None:
     feedback.notices([*unused_choices(parties), *shown.results.summary.notices])
     with colours:
         look_controls.group_controls(shown)
-    exhibits.views(VIEWS, "scale-view", shown)
+    applies = {"Speakers": groupings.rows_have("speaker", "party"), "Issues": "issues" in shown.results}
+    exhibits.views(
+        {name: view for name, view in VIEWS.items() if applies.get(name, True)}, "scale-view", shown
+    )
 
 
 def _positions(shown: Shown) -> None:
@@ -73,6 +76,7 @@ def _evidence(shown: Shown) -> None:
 
 
 def _graph(shown: Shown) -> None:
+    scale_controls.graph_measure()
     most = max(MAX_LINKS, shown.look.links)
     session.setting(
         st.slider, "Links for each text", "parties.look.links", min_value=1, max_value=most, width=360
@@ -83,6 +87,7 @@ def _graph(shown: Shown) -> None:
 
 
 def _heat_map(shown: Shown) -> None:
+    scale_controls.graph_measure()
     exhibits.show(shown, scale_exhibits.similarity_map(shown))
 
 
@@ -105,23 +110,8 @@ def _two_dimensions(_: Shown) -> None:
     exhibits.show(shown, scale_exhibits.two_dimensions(shown))
 
 
-def _over_time(shown: Shown) -> None:
-    if (exhibit := scale_exhibits.over_time(shown)) is None:
-        st.info(
-            "This view needs a party with texts from two dates. On the Texts page, pool a table by party and "
-            "year, add metadata with those columns, or put the year in each label."
-        )
-        return
-    series = sorted(set(scale_exhibits.timeline(shown.results["scale"])["series"]))
-
-    def choose(names: list[str]) -> None:
-        session.change("parties.look.series", tuple(names))
-
-    chosen = [name for name in shown.look.series if name in series]
-    session.bound(
-        st.multiselect, "Parties to show", "series", chosen, choose, options=series, placeholder="All"
-    )
-    exhibits.show(shown, exhibit)
+def _issues(shown: Shown) -> None:
+    exhibits.show(shown, issue_exhibits.profile(shown))
 
 
 def _numbers(shown: Shown) -> None:
@@ -140,7 +130,9 @@ VIEWS: dict[str, Callable[[Shown], None]] = {
     "Similarity graph": _graph,
     "Heat map": _heat_map,
     "Two dimensions": _two_dimensions,
-    "Over time": _over_time,
+    "Over time": groupings.over_time,
+    "Speakers": groupings.speakers,
+    "Issues": _issues,
     "Table": _numbers,
 }
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -38,3 +39,21 @@ def planted():
         sentences = [*random.choice(poles.low, 360 - 60 * step), *random.choice(poles.high, 60 * step)]
         texts.append(Text.of(f"t{step}", " ".join(random.permutation(sentences)), "en"))
     return Corpus(tuple(texts))
+
+
+@pytest.fixture(scope="session")
+def speeches(manifestos):
+    """The English examples, cut up as the speeches of three members of each party on five days."""
+    days = ["2023-11-02", "2023-11-20", "2023-12-31", "2024-04-01", "2024-04-30"]
+    english = [text for text in manifestos.texts if text.language == "en"]
+    texts = dict(zip(["Amber", "Blue", "Coral", "Denim", "Ecru", "Fawn"], english, strict=True))
+    return pd.DataFrame(
+        {
+            "speaker": f"{'ABC'[number % 3]}. {party[:4]}",
+            "party": party,
+            "date": days[number % 5],
+            "text": " ".join(words),
+        }
+        for party, text in texts.items()
+        for number, words in enumerate(np.array_split(text.content.split(), 12))
+    )

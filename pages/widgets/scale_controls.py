@@ -139,22 +139,27 @@ def _reference_scores(corpus: Corpus) -> bool:
     return bool(table["score"].nunique() >= 2)
 
 
+def graph_measure() -> None:
+    """The measure sits with the graph, unless it also sets the scale."""
+    if session.at(SCALE).axis != "auto":
+        _measure(horizontal=True)
+
+
+def _measure(*, horizontal: bool = False) -> None:
+    options = {"options": list(MEASURES), "format_func": MEASURES.get, "captions": MEASURE_HINTS}
+    session.setting(st.radio, "How to compare texts", f"{SCALE}.measure", horizontal=horizontal, **options)
+
+
 def sidebar(corpus: Corpus) -> None:
     choices: ScaleChoices = session.at(SCALE)
-    options = {"options": list(MEASURES), "format_func": MEASURES.get, "captions": MEASURE_HINTS}
-    session.setting(st.radio, "How to compare texts", f"{SCALE}.measure", **options)
     axis = choices.axis
-    st.caption(
-        "This sets both the scale and the graph."
-        if axis == "auto"
-        else "This sets the graph only, not the scale."
-    )
 
     def flip(on: bool) -> None:
         session.update(SCALE, lambda now: now.flipping(axis, on))
 
     session.bound(st.toggle, "Flip the axis", "flip", axis in choices.flipped, flip)
     if axis == "auto":
+        _measure()
         hint = "The exact method of Glavaš et al. (2017). On mixed languages it mostly finds the language."
         published, publish = (
             choices.settings(corpus).as_published,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from polscale_core.analysis.descriptions import scale_methods
 from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
+from polscale_core.analysis.scale.members import are_members, members
 from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus
 from polscale_core.models.own_vectors import translation_quality
@@ -23,6 +24,8 @@ def scale_results(corpus: Corpus, settings: ScaleSettings) -> Results:
         "marking-words": partial(marking_words, scale),
         "similarity": scale.similarity,
     }
+    if are_members(scale.table):
+        tables["members"] = partial(members, scale.table, "position")
     if scale.fit.word_weights is not None:
         tables["word-weights"] = lambda: scale.word_weights
     if settings.vectors and len(settings.vectors.files) > 1:

@@ -56,6 +56,14 @@ def with_dates(
     return frame.assign(**added), messages
 
 
+def periods(dates: pd.Series) -> dict[str, pd.Series]:
+    """The month and the quarter of each standard date, such as "2019-03" and "2019 Q1"."""
+    days = [day for day in dates.dropna().unique() if day]
+    months = {day: day[:7] for day in days}
+    quarters = {day: f"{day[:4]} Q{(int(day[5:7]) + 2) // 3}" for day in days}
+    return {"month": mapped(dates, months | {"": ""}), "quarter": mapped(dates, quarters | {"": ""})}
+
+
 def _year(value: str) -> str:
     """A session such as 2019/20 stays as it is."""
     return "" if value.lower() in MISSING else re.sub(r"[.,]0+$|-\d\d-\d\d.*", "", tidy(value))

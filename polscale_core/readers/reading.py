@@ -15,6 +15,7 @@ from polscale_core.readers import records as recording
 from polscale_core.readers.columns import CHOSEN_ROLES, find_column
 from polscale_core.readers.contents import Document
 from polscale_core.readers.copies import without_copies
+from polscale_core.readers.dates import periods
 from polscale_core.readers.failures import attempted, only
 from polscale_core.readers.files import file_records
 from polscale_core.readers.formats import read_table
@@ -30,6 +31,7 @@ from polscale_core.text.language import language_code
 from polscale_core.text.normal import tidy
 
 Inputs: TypeAlias = File | pd.DataFrame | Mapping[str, str] | Iterable[File]
+PERIODS = "month", "quarter"
 _DEFAULTS = ReadOptions()
 _MOST_FILTER_VALUES = 2500
 
@@ -79,7 +81,7 @@ class Records:
         """Raises PolScaleError for options that do not fit the files."""
         if self.error:
             raise PolScaleError(self.error)
-        records, filters = self.frame, options.filters
+        records, filters = self._with_periods(options.group_by or ()), options.filters
         if not len(records):
             return Corpus((), _in_order(self.notices))
         if options.language:
@@ -111,7 +113,20 @@ class Records:
                 with suppress(PolScaleError):
                     records, _ = filtered(records, [condition])
             group_by = () if self.articles else default_grouping(records)
+        columns += [name for name in PERIODS if "date" in columns and not find_column(name, columns)]
         return Preview(self.tables, tuple(columns), values, group_by)
+
+    def _with_periods(self, group_by: Sequence[str]) -> pd.DataFrame:
+        """A month or a quarter follows from the date, unless the table has its own."""
+        records = self.frame
+        wanted = [
+            name for name in PERIODS if find_column(name, group_by) and not find_column(name, list(records))
+        ]
+        if not wanted or "date" not in records:
+            return records
+        return records.assign(
+            **{name: column for name, column in periods(records["date"]).items() if name in wanted}
+        )
 
 
 def read_records(

@@ -11,15 +11,38 @@ from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
 from polscale_core.places import ASSETS
-from polscale_core.report import name_exhibits, scale_exhibits, validation_exhibits
+from polscale_core.report import (
+    issue_exhibits,
+    member_exhibits,
+    name_exhibits,
+    scale_exhibits,
+    time_exhibits,
+    validation_exhibits,
+)
 from polscale_core.report.exhibit import Exhibit, Maker, Shown, heading
 from polscale_core.report.figures.style import chart_html
 from polscale_core.report.references import REFERENCES
 
 PLOTLY_FILE = "plotly.min.js"
 MAX_ROWS, MAX_COLUMNS = 600, 30
+OF_A_SCALE = (
+    scale_exhibits.positions,
+    scale_exhibits.confounds,
+    member_exhibits.members,
+    member_exhibits.party_means,
+    member_exhibits.furthest,
+    time_exhibits.over_time,
+    issue_exhibits.profile,
+    scale_exhibits.similarity_graph,
+    scale_exhibits.similarity_map,
+    scale_exhibits.passages,
+    scale_exhibits.words,
+    scale_exhibits.word_weights,
+    scale_exhibits.translations,
+    scale_exhibits.statements,
+)
 CHAPTERS: dict[str, tuple[str, Sequence[Maker]]] = {
-    "scale": ("Party scale", scale_exhibits.IN_REPORT),
+    "scale": ("Party scale", OF_A_SCALE),
     "plane": ("Two dimensions", [scale_exhibits.two_dimensions]),
     "validation": ("Validation", validation_exhibits.IN_REPORT),
     "camps": ("Name camps", name_exhibits.IN_REPORT),

@@ -1,6 +1,5 @@
 """The charts and tables of a scale."""
 
-import re
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,6 @@ from polscale_core.report.figures.style import between_ends, plain
 from polscale_core.results import Results
 
 PLOTTED_WORDS = 2500
-_YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 _UNDIRECTED = (
     "This axis is whatever differs most between the texts. It need not be left–right, and its direction means "
     "nothing: look at the words and passages that mark each end."
@@ -124,49 +122,6 @@ def two_dimensions(shown: Shown) -> Exhibit:
     return Exhibit("two-dimensions", summary.title, reading + HOVER, named, draw)
 
 
-def timeline(table: pd.DataFrame) -> pd.DataFrame:
-    """The dated texts, with `year` as a number and the `series` (party or speaker) that each belongs to.
-
-    Without metadata, a year in the label is the date, and the rest of the label is the series.
-    """
-    blank = pd.Series("", table.index)
-    days = pd.to_datetime(table.get("date", blank), format="%Y-%m-%d", errors="coerce")
-    in_label = table["label"].str.extract(f"({_YEAR.pattern})")[0]
-    year = pd.to_numeric(table.get("year", blank), errors="coerce").fillna(pd.to_numeric(in_label))
-    series = (
-        table["label"]
-        .str.replace(rf"[\W_]*{_YEAR.pattern}(?:-\d\d-\d\d)?\)?", "", regex=True)
-        .str.strip(" _-")
-    )
-    for column in ("party", "speaker"):
-        series = table.get(column, blank).replace("", None).fillna(series)
-    # Parties in different countries often share their initials.
-    place = table.get("country", blank)
-    series = series.mask(place.groupby(series).transform("nunique") > 1, series + " (" + place + ")")
-    dated = table.assign(series=series, year=(days.dt.year + (days.dt.day_of_year - 1) / 366).fillna(year))
-    dated = dated.dropna(subset="year")
-    return dated[dated.groupby("series")["year"].transform("nunique") > 1]
-
-
-def over_time(shown: Shown) -> Exhibit | None:
-    results, summary, look = shown.results, shown.results.summary, shown.look
-    dated = timeline(results["scale"])
-    if dated["series"].isin(look.series).any():
-        dated = dated[dated["series"].isin(look.series)]
-    if dated.empty:
-        return None
-    table = grouped_table(results, look.colour_by).loc[dated.index]
-    table = table.assign(
-        x=dated["year"], y=table["position"], series=dated["series"], hollow=table["flag"] != ""
-    )
-    table["y_margin"] = table.get("high", table["y"]) - table["y"]
-    if (table["group"] == "").all() and table["series"].nunique() <= MAX_GROUPS:
-        table["group"] = table["series"]
-    reading = "All dates share one scale. A move counts only if it is large beside the 95% intervals."
-    draw = partial(points.lines_over_time, table, y_title=between_ends(summary.ends))
-    return Exhibit("over-time", f"{summary.title} over time", reading + HOVER, dated, draw)
-
-
 def word_weights(shown: Shown) -> Exhibit | None:
     if "word-weights" not in shown.results:
         return None
@@ -202,17 +157,3 @@ def statements(shown: Shown) -> Exhibit | None:
     if "statements" not in shown.results:
         return None
     return Exhibit("statements", "Statements", "What each pole would say.", shown.results["statements"])
-
-
-IN_REPORT = (
-    positions,
-    confounds,
-    over_time,
-    similarity_graph,
-    similarity_map,
-    passages,
-    words,
-    word_weights,
-    translations,
-    statements,
-)

@@ -71,7 +71,7 @@ def test_every_view_of_the_scale(visit, address):
     page.keyboard.press("Enter")
     expect(chart(page, "scale")).to_contain_text("Who stands where")
     expect(chart(page, "scale")).to_contain_text("Socialist")
-    expect(page.get_by_label("Width in pixels")).to_have_value("860")
+    expect(page.get_by_label("Width in pixels")).to_have_value("")
     page.keyboard.press("Escape")
 
     click(page, "Your own")

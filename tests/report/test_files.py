@@ -10,9 +10,9 @@ from polscale_core import PolScaleError, ScaleSettings, scale_texts
 from polscale_core.analysis.scale_results import scale_results
 from polscale_core.corpus import Corpus
 from polscale_core.files import csv_bytes, graphml_bytes, write_file
-from polscale_core.report import scale_exhibits
 from polscale_core.report.exhibit import Shown
 from polscale_core.report.figures.network import nearest_edges
+from polscale_core.report.time_exhibits import over_time, timeline
 from polscale_core.settings.look import Look
 
 
@@ -51,7 +51,7 @@ def test_edges_are_each_texts_nearest_and_survive_graphml():
 def test_series_over_time_come_from_metadata_or_labels(manifestos):
     bare = Corpus(tuple(replace(text, metadata={}) for text in manifestos.texts))
     for corpus in (manifestos, bare):
-        dated = scale_exhibits.timeline(scale_texts(corpus).table)
+        dated = timeline(scale_texts(corpus).table)
         assert set(dated["series"]) == {"Centre Forward", "Heritage Party", "Workers' Alliance"}
         assert sorted(dated["year"]) == [2020] * 3 + [2024] * 3
 
@@ -61,4 +61,4 @@ def test_namesakes_in_two_countries_are_not_one_series(planted):
     corpus = Corpus(
         tuple(replace(text, metadata=fact) for text, fact in zip(planted.texts, facts, strict=True))
     )
-    assert scale_exhibits.over_time(Shown(scale_results(corpus, ScaleSettings()), Look())) is None
+    assert over_time(Shown(scale_results(corpus, ScaleSettings()), Look())) is None

@@ -116,6 +116,12 @@ def lines_over_time(table: pd.DataFrame, canvas: Canvas, *, y_title: str) -> go.
         return figure.update_xaxes(
             tickvals=np.arange(first, last + 1, 1 + (last - first) // 12), tickformat="d"
         )
+    months = table["x"] * 12
+    if np.allclose(months, months.round()):
+        numbers = np.unique(months.round().astype(int))
+        numbers = numbers[:: 1 + len(numbers) * 70 // canvas.width]
+        names = [f"{number // 12}-{number % 12 + 1:02}" for number in numbers]
+        return figure.update_xaxes(tickvals=numbers / 12, ticktext=names)
     ticks = np.linspace(first, last, 5)
     days = [pd.Timestamp(int(tick), 1, 1) + pd.Timedelta(days=round(tick % 1 * 366)) for tick in ticks]
     return figure.update_xaxes(tickvals=ticks, ticktext=[f"{day:%Y-%m-%d}" for day in days])

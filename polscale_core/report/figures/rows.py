@@ -90,14 +90,22 @@ def row_label(text: str, canvas: Canvas) -> str:
 
 
 def row_chart(
-    traces: list[dict[str, Any]], ticks: dict[int, str], groups: pd.Series, canvas: Canvas, title: str
+    traces: list[dict[str, Any]],
+    ticks: dict[int, str],
+    groups: pd.Series,
+    canvas: Canvas,
+    title: str,
+    *,
+    row_height: int = 0,
 ) -> go.Figure:
     """`ticks` has the label of each row, from the top. `groups` are those in the legend."""
     legend = canvas.legend_room(groups)
     bottom = BOTTOM + legend.below
     tallest = LINE_HEIGHT * max(label.count("<br>") + 1 for label in ticks.values())
     roomy = (
-        (tallest + (10 if len(ticks) <= 30 else 1)) * len(ticks) if len(ticks) <= MAX_LABELLED_ROWS else 570
+        max(row_height, tallest + (10 if len(ticks) <= 30 else 1)) * len(ticks)
+        if len(ticks) <= MAX_LABELLED_ROWS
+        else 570
     )
     height = canvas.height or canvas.top + bottom + max(roomy, legend.beside)
     font = FONT_SIZE * min(1, (height - canvas.top - bottom) / len(ticks) / (tallest - 2))

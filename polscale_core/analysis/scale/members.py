@@ -1,0 +1,38 @@
+"""Speakers within their parties."""
+
+import pandas as pd
+
+
+def are_members(table: pd.DataFrame) -> bool:
+    """Whether the texts are speakers, with two of one party among them."""
+    return {"speaker", "party"} <= set(table) and bool(_members(table)["party"].duplicated().any())
+
+
+def members(table: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Each speaker's `distance` from the mean of the others in their party, on `measure`: position or score.
+
+    `least_distance` is what remains of it at the near end of the speaker's interval. The table starts with the
+    largest, since a speaker who said little is often far from the party by chance.
+    """
+    low, high = ("low", "high") if measure == "position" else (f"{measure}_low", f"{measure}_high")
+    found = _members(table)
+    values = found[measure]
+    party = values.groupby(found["party"])
+    count = party.transform("size")
+    others = (party.transform("sum") - values) / (count - 1).where(count > 1)
+    gaps = pd.concat([found.get(low, values) - others, others - found.get(high, values)], axis=1)
+    return (
+        found.filter(["label", "party", measure, low, high, "flag", "words"])
+        .assign(party_mean=party.transform("mean"), distance=values - others)
+        .assign(least_distance=gaps.max(axis=1).clip(lower=0))
+        .sort_values(["least_distance", "distance"], key=abs, ascending=False, ignore_index=True)
+    )
+
+
+def _members(table: pd.DataFrame) -> pd.DataFrame:
+    found = table[(table["speaker"] != "") & (table["party"] != "") & table["position"].notna()]
+    if "country" not in found:
+        return found
+    # Parties in different countries often share their initials.
+    is_shared = found.groupby("party")["country"].transform("nunique") > 1
+    return found.assign(party=found["party"].mask(is_shared, found["party"] + " (" + found["country"] + ")"))
