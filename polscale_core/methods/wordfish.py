@@ -1,17 +1,17 @@
 """Wordfish (Slapin & Proksch 2008): counts are Poisson with log rate α_i + ψ_j + β_j θ_i.
 
 The fixed effects α and ψ have closed forms, so each round is one Newton step for every β and one for every θ.
-A round costs texts × words, in blocks of bounded size. The priors are quanteda's defaults. The fit ends when
+A round costs about as much as reading the counts. The priors are quanteda's defaults. The fit ends when
 the log posterior stops rising: further rounds would only drift toward a few extreme texts.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from polscale_core.errors import PolScaleError
+from polscale_core.methods.exponentials import MAX_LOG, exponential_sums
 from polscale_core.progress import Step
 
 BETA_PRECISION = 1 / 3**2
@@ -20,8 +20,7 @@ MIN_TEXTS = 3
 FIRST_STEPS = 6
 PATIENCE = 2
 MAX_ROUNDS = 500
-MAX_LOG = 300
-CELLS_PER_BLOCK = 60_000
+TIED = 0.97
 
 
 class NoScaleError(PolScaleError):
@@ -30,10 +29,13 @@ class NoScaleError(PolScaleError):
 
 @dataclass(frozen=True, eq=False)
 class Wordfish:
+    """`stands_out` is whether the strongest difference between the texts is clearly stronger than the next."""
+
     theta: np.ndarray
     standard_error: np.ndarray
     beta: np.ndarray
     psi: np.ndarray
+    stands_out: bool
     converged: bool = True
 
 
@@ -41,12 +43,14 @@ def wordfish(counts: sparse.csr_array, *, tolerance: float = 1e-6) -> Wordfish:
     """Fit `counts` (texts by words, with no empty row or column). θ has mean 0 and standard deviation 1."""
     counts = sparse.csr_array(counts, dtype=float)
     lengths, totals = counts.sum(axis=1), counts.sum(axis=0)
-    theta, alpha, beta = _correspondence_axis(counts), np.log(lengths), np.zeros(len(totals))
+    theta, stands_out = _correspondence_axis(counts)
+    transposed = counts.T
+    alpha, beta = np.log(lengths), np.zeros(len(totals))
     step, best, best_round = Step("Fitting Wordfish", 30), -np.inf, 0
     for rounds in range(MAX_ROUNDS):
         for _ in range(1 if rounds else FIRST_STEPS):
             _, mean, variance = _tilted_moments(theta, alpha, beta)
-            gradient = counts.T @ theta - totals * mean - BETA_PRECISION * beta
+            gradient = transposed @ theta - totals * mean - BETA_PRECISION * beta
             # A word's rate is exponential in β, so a full Newton step from far away can overshoot for ever.
             reach = 2 / np.abs(theta).max()
             beta = beta + np.clip(gradient / (totals * variance + BETA_PRECISION), -reach, reach)
@@ -58,7 +62,7 @@ def wordfish(counts: sparse.csr_array, *, tolerance: float = 1e-6) -> Wordfish:
         fit = lengths @ (alpha - 1) + totals @ psi + theta @ word_sums - BETA_PRECISION * (beta @ beta) / 2
         step.advance()
         if fit - best > tolerance * abs(fit):
-            best, best_round, model = fit, rounds, Wordfish(theta, information**-0.5, beta, psi)
+            best, best_round, model = fit, rounds, Wordfish(theta, information**-0.5, beta, psi, stands_out)
         elif rounds - best_round >= PATIENCE:
             return model
 
@@ -76,7 +80,9 @@ def wordfish_for_all(counts: sparse.csr_array, fitted: np.ndarray) -> Wordfish:
     worded = np.diff(shared.indptr) > 0
     fitted, later = fitted & worded, ~fitted & worded
     if fitted.sum() < MIN_TEXTS:
-        raise NoScaleError(f"Wordfish needs {MIN_TEXTS} texts that share words in one language.")
+        raise NoScaleError(
+            f"Wordfish needs {MIN_TEXTS} texts that share words in one language. Add texts, or scale by meaning."
+        )
     model = wordfish(shared[fitted])
     (theta, error), (beta, psi) = (np.full((2, size), np.nan) for size in counts.shape)
     theta[fitted], error[fitted], beta[words], psi[words] = (
@@ -85,9 +91,8 @@ def wordfish_for_all(counts: sparse.csr_array, fitted: np.ndarray) -> Wordfish:
         model.beta,
         model.psi,
     )
-    if later.any():
-        theta[later], error[later] = place(shared[later], model.beta, model.psi)
-    return Wordfish(theta, error, beta, psi, model.converged)
+    theta[later], error[later] = place(shared[later], model.beta, model.psi)
+    return Wordfish(theta, error, beta, psi, model.stands_out, model.converged)
 
 
 def place(counts: sparse.csr_array, beta: np.ndarray, psi: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -101,33 +106,38 @@ def place(counts: sparse.csr_array, beta: np.ndarray, psi: np.ndarray) -> tuple[
         reach = np.where(shift * last < 0, reach / 2, reach)  # Or Newton's method could jump to and fro.
         last = np.clip(shift, -reach, reach)
         theta = theta + last
-        if np.abs(last).max() < 1e-9:
+        if (np.abs(last) < 1e-9).all():
             break
     return theta, information**-0.5
 
 
 def _tilted_moments(values: np.ndarray, offsets: np.ndarray, slopes: np.ndarray) -> np.ndarray:
     """For each slope, with weights exp(offset + slope × value): their log sum, and the values' mean and variance."""
-
-    def blocks() -> Iterator[np.ndarray]:
-        height = max(CELLS_PER_BLOCK // len(values), 1)
-        line, powers = np.stack([values, offsets]), np.vander(values, 3, increasing=True)
-        may_overflow = np.abs(slopes).max() * np.abs(values).max() + np.abs(offsets).max() > MAX_LOG
-        for top in range(0, len(slopes), height):
-            logs = np.vander(slopes[top : top + height], 2) @ line
-            yield np.exp(np.clip(logs, -MAX_LOG, MAX_LOG) if may_overflow else logs, out=logs) @ powers
-
-    total, first, second = np.concatenate(list(blocks())).T
+    weights = np.exp(np.clip(offsets, -MAX_LOG, MAX_LOG))
+    total, first, second = exponential_sums(
+        slopes, values, np.stack([weights, weights * values, weights * values**2])
+    )
     return np.stack([np.log(total), first / total, np.maximum(second / total - (first / total) ** 2, 0)])
 
 
-def _correspondence_axis(counts: sparse.csr_array) -> np.ndarray:
-    """The first axis of correspondence analysis: a repeatable start, close to the answer."""
-    rows = np.sqrt(counts.sum(axis=1))
-    scaled = sparse.diags_array(1 / rows) @ counts @ sparse.diags_array(counts.sum(axis=0) ** -0.5)
-    gram = (scaled @ scaled.T).toarray() - np.outer(rows, rows) / (rows @ rows)
-    strength, axis = linalg.eigh(gram, subset_by_index=[len(rows) - 1] * 2)
-    if strength[0] < 1e-10:
+def _correspondence_axis(counts: sparse.csr_array) -> tuple[np.ndarray, bool]:
+    """The first axis of correspondence analysis, which is a repeatable start, and whether it stands out."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    rows, columns, transposed = np.sqrt(counts.sum(axis=1)), counts.sum(axis=0), counts.T
+
+    def times_gram(axis: np.ndarray) -> np.ndarray:
+        """Less the trivial axis of text length. Plus the identity, because ARPACK fails on a zero matrix."""
+        return (
+            counts @ (transposed @ (axis / rows) / columns) / rows
+            - rows * (rows @ axis) / (rows @ rows)
+            + axis
+        )
+
+    gram = LinearOperator((len(rows),) * 2, times_gram, dtype=float)
+    strengths, axes = eigsh(gram, 2, which="LA", tol=1e-8, v0=np.random.default_rng(0).normal(size=len(rows)))
+    second, first = strengths - 1
+    if first < 1e-10:
         raise NoScaleError("The texts use their shared words in the same proportions. Add texts that differ.")
-    start = axis[:, 0] / rows
-    return (start - start.mean()) / start.std(ddof=1)
+    start = axes[:, 1] / rows
+    return (start - start.mean()) / start.std(ddof=1), bool(second < TIED * first)

@@ -12,7 +12,7 @@ from polscale_core.methods.glavas import (
     propagate,
     stretch,
 )
-from polscale_core.methods.language_removal import without_language
+from polscale_core.methods.language_removal import LanguageRemoval
 
 
 def test_as_published_agrees_with_semscale():
@@ -43,7 +43,7 @@ def test_the_default_recovers_a_planted_line_with_its_ends(seed):
     random = np.random.default_rng(seed)
     line = np.sort(random.uniform(-1, 1, random.integers(4, 40)))
     similarity = aggregation_similarity(np.column_stack([np.full(len(line), 4), line]))
-    found = propagate(without_language(similarity, np.ones((len(line), 1))))[0]
+    found = propagate(LanguageRemoval(np.ones((len(line), 1)))(similarity))[0]
     assert (np.diff(found) * np.sign(found[-1]) > 0).all()
 
 
@@ -65,5 +65,5 @@ def test_a_language_offset_of_any_size_leaves_no_trace():
     random = np.random.default_rng(0)
     views, shares = random.normal(size=(9, 6)), np.repeat(np.eye(3), 3, axis=0)
     spoken = views + shares @ random.normal(scale=20, size=(3, 6))
-    expected = without_language(views @ views.T, shares)
-    np.testing.assert_allclose(without_language(spoken @ spoken.T, shares), expected, atol=1e-8)
+    expected = LanguageRemoval(shares)(views @ views.T)
+    np.testing.assert_allclose(LanguageRemoval(shares)(spoken @ spoken.T), expected, atol=1e-8)

@@ -5,24 +5,27 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from polscale_core.analysis.scale.fit import Fit, bootstrap_said, direction
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import WORKERS, membership, spans
 from polscale_core.methods.bootstrap import margin, resample_count, resampled_sums
-from polscale_core.methods.wordfish import wordfish
+from polscale_core.methods.wordfish import MIN_TEXTS, NoScaleError, place, wordfish, wordfish_for_all
 from polscale_core.methods.wordscores import text_scores, word_scores
 from polscale_core.progress import Step
 from polscale_core.text.index import Index
 
-MIN_WORDFISH_TEXTS = 3
-REFITS = 12
+REFITS, STUDENT_T = 12, 2.178812829667228  # The t of a 95% interval, with that many degrees of freedom.
 REFIT_TOLERANCE = 1e-4
 APART_NOTE = (
     "Word counts cannot compare languages, so each language was scaled apart. Compare positions only within "
     "a language."
 )
+NO_CLEAR_AXIS = (
+    "The texts have no clear main axis: a second difference in their words is about as strong as the first. The "
+    "order may be noise. Pool short texts by party or speaker, or choose a dimension."
+)
+UNSETTLED = f"Wordfish had not settled when it stopped. {NO_CLEAR_AXIS}"
 
 
 def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
@@ -30,24 +33,27 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
     margins = np.zeros(index.text_count)
     beta, psi = np.full((2, len(index.words)), np.nan)
     notes = _notes(index)
+    reason = f"Wordfish needs {MIN_TEXTS} texts that share words in one language"
+    problems = []
     for texts, words in _languages(index):
-        # A word in one text only says nothing about how texts relate, and makes that text an outlier.
-        words = words[(index.counts[texts][:, words] > 0).sum(axis=0) >= 2]
-        texts = texts[index.counts[texts][:, words].sum(axis=1) > 0]
-        if len(texts) < MIN_WORDFISH_TEXTS:
+        try:
+            model = wordfish_for_all(index.counts[texts][:, words], index.fitted[texts])
+        except NoScaleError as problem:
+            problems.append(problem)
             continue
-        counts = index.counts[texts][:, words]
-        model = wordfish(counts)
-        sign = direction(model.theta, index.lengths[texts])
+        placed = np.isfinite(model.theta)
+        fitted = placed & index.fitted[texts]
+        sign = direction(model.theta[fitted], index.lengths[texts[fitted]])
         position[texts], error[texts] = sign * model.theta, model.standard_error
         beta[words], psi[words] = sign * model.beta, model.psi
+        if not (model.converged and model.stands_out):
+            notes += (NO_CLEAR_AXIS if model.converged else UNSETTLED,)
         if intervals:
-            margins[texts] = _refit_margin(index, texts, words, model.theta, seed)
-        if not model.converged:
-            notes += ("Wordfish had not settled when it stopped: the texts have no clear main axis.",)
-    reason = f"Wordfish needs {MIN_WORDFISH_TEXTS} texts that share words in one language"
+            used = words[np.isfinite(model.beta)]
+            margins[texts[placed]] = _refit_margin(index, texts[placed], used, model.theta[placed], seed)
     if np.isnan(position).all():
-        raise PolScaleError(f"{reason}. Add texts, or scale by meaning.")
+        raise problems[0]
+    notes = tuple(dict.fromkeys(notes))
     return Fit(
         position,
         margins,
@@ -89,7 +95,7 @@ def by_wordscores(
         said=(
             "Positions are raw Wordscores (Laver, Benoit & Garry 2003).",
             *_notes(index),
-            *bootstrap_said(intervals, resample_count(index.text_count), seed),
+            *bootstrap_said(intervals, resample_count(index.fitted_count), seed),
         ),
     )
 
@@ -116,26 +122,31 @@ def _refit_margin(
     worded = np.flatnonzero(counts.sum(axis=1))
     counts, text = counts[worded], np.searchsorted(texts, index.run_text[runs[worded]])
     first, sizes = np.searchsorted(text, text), np.bincount(text)[text]
+    fitted = index.fitted[texts]
 
     def deviation(random: np.random.Generator) -> np.ndarray:
-        drawn = membership(text, len(texts)) @ counts[first + random.integers(sizes)]
+        drawn = (
+            membership(text, len(texts)) @ membership(first + random.integers(sizes), len(text)).T @ counts
+        )
+        drawn = drawn[:, np.flatnonzero(fitted @ drawn)]
         try:
-            refit = wordfish(drawn[:, np.flatnonzero(drawn.sum(axis=0))], tolerance=REFIT_TOLERANCE).theta
-        except PolScaleError:  # A resample of tiny texts may leave nothing to tell them apart.
+            model = wordfish(drawn[fitted], tolerance=REFIT_TOLERANCE)
+        except NoScaleError:  # A resample of tiny texts may leave nothing to tell them apart.
             return theta
-        return refit * np.copysign(1, refit @ theta) - theta
+        refit = np.r_[model.theta, place(drawn[~fitted], model.beta, model.psi)[0]]
+        return refit * np.copysign(1, model.theta @ theta[fitted]) - theta
 
     step, squares = Step("Measuring doubt", REFITS), np.zeros(len(texts))
     with ThreadPoolExecutor(WORKERS) as workers:
         for gaps in workers.map(deviation, np.random.default_rng(seed).spawn(REFITS)):
             squares += gaps**2
             step.advance()
-    return stdtrit(REFITS, 0.975) * np.sqrt(squares / REFITS)
+    return STUDENT_T * np.sqrt(squares / REFITS)
 
 
 def _margin_of_mean(index: Index, weights: np.ndarray, seed: int) -> np.ndarray:
     """The bootstrap margin of the mean weight of each text's words in its main language."""
-    random, draws = np.random.default_rng(seed), resample_count(index.text_count)
+    random, draws = np.random.default_rng(seed), resample_count(index.fitted_count)
     margins = np.zeros(index.text_count)
     runs = spans(index.run_text, index.text_count)
     for texts, words in _languages(index):

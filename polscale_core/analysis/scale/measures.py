@@ -5,18 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from polscale_core.analysis.scale.named import passages_per_text
 from polscale_core.memory import remembered
 from polscale_core.methods.arrays import WORKERS, spans, unit
 from polscale_core.methods.bootstrap import resample_count, resampled_sums
 from polscale_core.methods.glavas import aggregation_similarity, alignment_similarity
-from polscale_core.methods.language_removal import thin_languages, without_language
+from polscale_core.methods.language_removal import LanguageRemoval
 from polscale_core.models.encoder import encode
 from polscale_core.models.word_space import WordSpace
 from polscale_core.progress import Step
 from polscale_core.text.index import Index
 
 COMMON_WORD_SHARE = 1e-3  # A word this frequent in its language counts half.
+PASSAGES_PER_TEXT, PASSAGE_BUDGET = 150, 100_000
 
 
 def similarity(index: Index, space: WordSpace, measure: str, published: bool) -> np.ndarray:
@@ -25,7 +25,9 @@ def similarity(index: Index, space: WordSpace, measure: str, published: bool) ->
     if published:
         return raw
     borrows = borrows_passages(index, measure, published)
-    return _adjusted(index, raw, _raw_similarity(index, space, "passage", False) if borrows else None)
+    return _adjusted(
+        _removal(index), raw, _raw_similarity(index, space, "passage", False) if borrows else None
+    )
 
 
 @remembered(12)
@@ -42,7 +44,7 @@ def resampled_similarities(
     index: Index, space: WordSpace, measure: str, published: bool, seed: int
 ) -> Iterator[np.ndarray]:
     """The similarities of each bootstrap resample, under the aggregation or the passage measure."""
-    random, draws = np.random.default_rng(seed), resample_count(index.text_count)
+    random, draws = np.random.default_rng(seed), resample_count(index.fitted_count)
 
     def resampled(rows_of_each_text: Iterator[np.ndarray]) -> np.ndarray:
         return np.stack([resampled_sums(rows, draws, random) for rows in rows_of_each_text], axis=1)
@@ -55,46 +57,45 @@ def resampled_similarities(
         with ThreadPoolExecutor(WORKERS) as workers:
             main = resampled(workers.map(lambda span: weighted.sums(index.run_counts[span]), runs))
     borrowed = resampled(_passage_vectors(index)) if borrows_passages(index, measure, published) else None
-    step = Step("Measuring doubt", draws)
+    step, removal = Step("Measuring doubt", draws), _removal(index)
     for draw in range(draws):
         raw = aggregation_similarity(main[draw])
         by_passages = None if borrowed is None else aggregation_similarity(borrowed[draw])
-        yield raw if published else _adjusted(index, raw, by_passages)
+        yield raw if published else _adjusted(removal, raw, by_passages)
         step.advance()
 
 
-def thin_texts(index: Index) -> np.ndarray:
-    shares = index.language_shares
-    return thin_languages(shares)[shares.argmax(axis=1)]
+def _removal(index: Index) -> LanguageRemoval:
+    return LanguageRemoval(index.language_shares, index.fitted_count)
 
 
 def borrows_passages(index: Index, measure: str, published: bool) -> bool:
     """Whether some texts are compared by passages instead of by `measure`."""
-    return not published and measure != "passage" and bool(thin_texts(index).any())
+    return not published and measure != "passage" and bool(_removal(index).thin_texts.any())
 
 
-def _adjusted(index: Index, raw: np.ndarray, by_passages: np.ndarray | None) -> np.ndarray:
+def _adjusted(removal: LanguageRemoval, raw: np.ndarray, by_passages: np.ndarray | None) -> np.ndarray:
     """Take language out. Words cannot tell a thin language from its texts' views, but passages can."""
-    relative = without_language(raw, index.language_shares)
+    relative = removal(raw)
     if by_passages is None:
         return relative
-    thin = thin_texts(index)
-    return np.where(thin | thin[:, None], without_language(by_passages, index.language_shares), relative)
+    thin = removal.thin_texts
+    return np.where(thin | thin[:, None], removal(by_passages), relative)
 
 
 def _weighted(index: Index, space: WordSpace, published: bool) -> WordSpace:
     """The paper gives each word length one. By default, common words count less: they carry style."""
     if published:
         return space.normalised
-    totals = index.counts.sum(axis=0, dtype=float)
+    totals = index.fitted.astype(float) @ index.counts
     language = index.word_language
-    share = totals / np.bincount(language, totals)[language]
+    share = totals / np.maximum(np.bincount(language, totals), 1)[language]
     return space.scaled(COMMON_WORD_SHARE / (COMMON_WORD_SHARE + share))
 
 
 def _passage_vectors(index: Index) -> Iterator[np.ndarray]:
     """For each text, the vectors of passages spread evenly through it."""
-    limit = passages_per_text(index)
+    limit = min(PASSAGES_PER_TEXT, PASSAGE_BUDGET // index.fitted_count)
     chosen = [
         np.linspace(span.start, span.stop - 1, min(limit, span.stop - span.start)).round().astype(int)
         for span in spans(index.passage_text, index.text_count)
