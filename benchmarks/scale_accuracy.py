@@ -10,8 +10,8 @@ from scipy import sparse
 
 from polscale_core.analysis.scale.evidence import explained_by
 from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
 from polscale_core.analysis.validation.evaluation import evaluate
-from polscale_core.analysis.validation.matching import USUAL_COLUMNS
 from polscale_core.corpus import Corpus
 from polscale_core.methods.wordfish import wordfish
 from polscale_core.methods.wordscores import text_scores, word_scores

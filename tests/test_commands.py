@@ -1,8 +1,10 @@
 import io
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import networkx
 import pandas as pd
@@ -184,6 +186,13 @@ def test_no_output_takes_the_place_of_an_input_or_another_output(polscale, tmp_p
     assert (tmp_path / "texts" / "speeches.csv").read_bytes() == MANIFESTOS.read_bytes()
     other = "--graph" if option == "--out" else "--out"
     assert "Two outputs" in polscale("scale", "texts", option, "a.csv", other, "./a.csv")[2][0]
+
+
+def test_a_table_in_the_input_folder_is_not_replaced_by_the_scale(polscale, tmp_path):
+    original = Path(__file__).parent / "fixtures" / "hard-inputs" / "out-overwrites-input" / "texts"
+    shutil.copytree(original, tmp_path / "texts")
+    assert polscale("scale", "texts", "--out", "texts/speeches.csv")[0] == 1
+    assert (tmp_path / "texts" / "speeches.csv").read_bytes() == (original / "speeches.csv").read_bytes()
 
 
 def test_charts_do_not_replace_a_page_among_the_texts(polscale, tmp_path):

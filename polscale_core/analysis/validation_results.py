@@ -1,37 +1,81 @@
 """A comparison with known positions, as the tables that are shown and stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import pandas as pd
 
+from polscale_core.analysis.scale.result import Scale
 from polscale_core.analysis.scale.run import scale_texts
-from polscale_core.analysis.validation.evaluation import compare_with_rivals, evaluate
+from polscale_core.analysis.validation.evaluation import (
+    MIN_MATCHED,
+    compare_with_rivals,
+    evaluate,
+    reference_labels,
+)
 from polscale_core.analysis.validation.known import Known
+from polscale_core.analysis.validation.matching import NO_COUNTRY, NO_YEAR
 from polscale_core.corpus import Corpus, Notice
+from polscale_core.errors import PolScaleError
 from polscale_core.results import Results, Summary
 from polscale_core.settings.scale import ScaleSettings
 
 
 def validation_results(
-    corpus: Corpus, settings: ScaleSettings, known: Known, rivals: tuple[str, ...]
+    corpus: Corpus,
+    settings: ScaleSettings,
+    known: Known,
+    rivals: tuple[str, ...],
+    references: tuple[tuple[str, float], ...] = (),
 ) -> Results:
-    scale, positions = scale_texts(corpus, settings), known.positions
+    """`references` are for Wordscores as a rival."""
+    positions = known.positions
+    for lack, fact in ((NO_COUNTRY, "country"), (NO_YEAR, "year")):
+        if len(positions) < MIN_MATCHED and lack in known.found.values():
+            raise PolScaleError(
+                f"To find their rows, the texts need a {fact}. Give it once for all (--{fact} on the command "
+                "line), or put it in each text's label or metadata."
+            )
+    scale = scale_texts(corpus, settings)
     evaluation = evaluate(scale, positions)
     tables: dict[str, Callable[[], pd.DataFrame]] = {
         "agreement": lambda: evaluation.scores,
         "validation": lambda: evaluation.points,
+        "matches": lambda: known.listing,
         "texts": lambda: scale.table[["label", *scale.metadata_columns]],
     }
-    methods = (
-        f"{len(evaluation.points)} texts were compared with the known positions in the column {known.column}."
-    )
-    if rivals:
-        tables["comparison"] = partial(compare_with_rivals, corpus, settings, rivals, positions)
-        methods += " Methods were compared with the shuffling test of Yeh (2000)."
-    unmatched = [label for label in scale.table["label"] if label not in positions]
-    notices = [Notice(label, "No known position matches it.", True) for label in unmatched]
+    kind = "groups" if known.column in known.groups else "positions"
+    said = [
+        f"{len(evaluation.points)} of {len(corpus)} texts were compared with the known {kind} in the column "
+        f"{known.column}."
+    ]
+    if len(reference_labels(scale)):
+        said.append("The reference texts were left out.")
     if evaluation.flipped:
-        notices.append(Notice("Method", "The axis has no direction of its own, and was flipped to fit."))
-    facts = {"column": known.column, "flipped": evaluation.flipped, "metadata": scale.metadata_columns}
-    return Results(Summary(settings.title, methods, notices=tuple(notices), facts=facts), tables)
+        apart = "" if scale.fit.turned_apart is None else " (for each language apart)"
+        said.append(
+            f"The axis has no direction of its own, and was flipped to fit{apart}, as was its chance level."
+        )
+    notices = (*_on_matches(scale, known), *(Notice("Method", sentence) for sentence in said[1:]))
+    if rivals:
+        tables["comparison"] = partial(compare_with_rivals, corpus, settings, rivals, positions, references)
+        said.append("Methods were compared with the shuffling test of Yeh (2000).")
+    facts = {
+        "column": known.column,
+        "flipped": evaluation.flipped,
+        "flip_undone": settings.flip,
+        "metadata": scale.metadata_columns,
+    }
+    return Results(Summary(settings.title, " ".join(said), notices=notices, facts=facts), tables)
+
+
+def _on_matches(scale: Scale, known: Known) -> Iterator[Notice]:
+    positions = known.positions
+    for label in scale.table["label"]:
+        match = known.found[label]
+        if match.row is None:
+            yield Notice(label, f"No known position matches it: {match.how}.", True)
+        elif label not in positions:
+            yield Notice(label, f"Its row has nothing in the column {known.column}.", True)
+        elif match.in_doubt:
+            yield Notice(label, f"Check its match with row {known.row_names[match.row]} ({match.how}).")

@@ -61,11 +61,19 @@ def parser() -> argparse.ArgumentParser:
     evaluate = _job(commands, "evaluate", "compare a scale with known positions")
     _scale_options(evaluate)
     evaluate.add_argument("--gold", type=Path, metavar="TABLE", help="the known positions")
-    evaluate.add_argument("--column", help="their column; by default the Chapel Hill one for the dimension")
+    evaluate.add_argument(
+        "--column", help="their column, or one of groups; without --gold, a column of the texts' metadata"
+    )
+    evaluate.add_argument("--country", help="the country of the texts that name none")
+    evaluate.add_argument("--year", type=int, help="the year of the texts that have none")
+    evaluate.add_argument(
+        "--match", action="append", metavar="LABEL=ROW", help="correct a match; row 0 is none"
+    )
+    evaluate.add_argument("--matches", type=Path, metavar="CSV", help="write each text's row in --gold")
     evaluate.add_argument(
         "--compare",
         metavar="NAME,...",
-        help="any of aggregation, alignment, passage, published, wordfish, left-right",
+        help="any of aggregation, alignment, passage, published, wordfish, wordscores, left-right",
     )
 
     report = commands.add_parser("report", help="write the report of a saved study")

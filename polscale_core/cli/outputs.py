@@ -14,12 +14,12 @@ from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, write_file
 from polscale_core.study.model import Study
 
-OUTPUTS = ("out", "report", "tables", "evidence", "graph", "save", "charts")
+OUTPUTS = ("out", "report", "tables", "evidence", "matches", "graph", "save", "charts")
 SIDE_INPUTS = ("metadata", "dimension", "reference", "vectors", "dictionary", "gold", "names")
 # How each kind of output begins. Among the inputs, only such a file is an earlier result that may be replaced.
 _OUR_OUTPUT = re.compile(
     rb"\xef\xbb\xbf(label,language,(position|score)|label,toward,|source,target,similarity|name,camp,loading"
-    rb"|metric,value,low|method,texts,)|<\?xml[^>]*>\s*<graphml|PK.{28}(scale|names)\.csv|.*<title>PolScale"
+    rb"|metric,value,low|method,texts,|label,row,how)|<\?xml[^>]*>\s*<graphml|PK.{28}(scale|names)\.csv|.*<title>PolScale"
     rb"|.*window\.PlotlyConfig",
     re.DOTALL,
 )

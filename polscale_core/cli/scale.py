@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from polscale_core.analysis.validation.matching import known_positions, match_rows, position_columns
+from polscale_core.analysis.validation.columns import position_columns
+from polscale_core.analysis.validation.known import match_rows
 from polscale_core.choices import DIMENSIONS
 from polscale_core.cli import inputs, outputs
 from polscale_core.corpus import Corpus, Notice
@@ -105,14 +106,13 @@ def _references(texts: list[str], corpus: Corpus) -> tuple[tuple[str, float], ..
             if len(columns := position_columns(table)) != 1:
                 raise PolScaleError(f"{text} needs a column of labels and one column of scores that differ.")
             rows = match_rows(corpus.texts, table)
-            unmatched = table[parse_numbers(table[columns[0]]).notna()].drop(
-                table.index[list(rows.values())], errors="ignore"
-            )
+            values = parse_numbers(table[columns[0]])
+            unmatched = table[values.notna()].drop(table.index[list(rows.values())], errors="ignore")
             if len(unmatched):
                 raise PolScaleError(
                     f"{text} scores a text that is not there: {', '.join(unmatched.iloc[0])}."
                 )
-            scores |= known_positions(table, columns[0], rows).to_dict()
+            scores |= values.iloc[list(rows.values())].set_axis(list(rows)).dropna().to_dict()
         elif "=" in text:
             label, _, score = text.rpartition("=")
             scores[label] = float(parse_numbers(pd.Series([score], name="--reference"))[0])

@@ -29,7 +29,11 @@ def analyses(work: Work) -> list[str]:
         return []
     if not isinstance(work, Parties):
         return ["camps"]
-    wanted = {"scale": True, "plane": work.settings.plane, "validation": work.known}
+    wanted = {
+        "scale": True,
+        "plane": work.settings.plane,
+        "validation": work.known or work.settings.axis in work.check.columns,
+    }
     return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
@@ -68,16 +72,16 @@ def unused_choices(work: Work) -> list[Notice]:
 
 
 def known_positions(parties: Parties) -> Known:
-    if parties.known is None:
-        raise PolScaleError("There are no known positions to compare with. Give a table of them.")
     axis, check = parties.settings.axis, parties.check
     return match_known(
         parties.known,
         parties.corpus,
-        parties.texts.found or parties.corpus,
+        parties.texts.found,
         dimension=axis,
         column=check.columns.get(axis),
         corrections=check.rows,
+        country=check.country,
+        year=check.year,
     )
 
 
@@ -93,7 +97,10 @@ def _plane(parties: Parties) -> Results:
 
 def _validation(parties: Parties) -> Results:
     settings = parties.settings.settings(parties.corpus)
-    return validation_results(parties.corpus, settings, known_positions(parties), parties.check.rivals)
+    references = parties.settings.settings(parties.corpus, "wordscores").reference_scores
+    return validation_results(
+        parties.corpus, settings, known_positions(parties), parties.check.rivals, references
+    )
 
 
 def _camps(news: News) -> Results:

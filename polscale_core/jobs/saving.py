@@ -9,7 +9,7 @@ from typing import IO
 import pandas as pd
 
 from polscale_core.analysis.camps import LIST_COLUMNS
-from polscale_core.analysis.validation.matching import usual_column
+from polscale_core.analysis.validation.columns import usual_column
 from polscale_core.choices import DIMENSIONS
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
@@ -95,20 +95,24 @@ def _used_parties(parties: Parties) -> Parties:
 
 def _used_known_positions(parties: Parties) -> Parties:
     """The matched rows, with the columns that are chosen or usual for a dimension."""
+    if parties.known is None:
+        return parties
     try:
         known = known_positions(parties)
     except PolScaleError:
         return parties.with_known(None)
     wanted = {known.column, *parties.check.columns.values()} | {
-        usual_column(known.columns, name) for name in DIMENSIONS
+        usual_column(known.numbers, name) for name in DIMENSIONS
     }
-    columns = [column for column in known.columns if column in wanted] or known.columns
+    columns = [column for column in known.columns if column in wanted] or known.numbers or known.groups
     table = known.table.iloc[list(known.matches.values())][columns]
     table.insert(0, "label", list(known.matches), allow_duplicates=True)
     places = {label: row for row, label in enumerate(known.matches)}
     rows = {text.id: places.get(text.label, -1) for text in parties.corpus.texts}
     return replace(
-        parties, known=_as_upload(table, "known-positions.csv"), check=replace(parties.check, rows=rows)
+        parties,
+        known=_as_upload(table, "known-positions.csv"),
+        check=replace(parties.check, rows=rows, country=""),
     )
 
 

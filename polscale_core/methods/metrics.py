@@ -1,6 +1,6 @@
 """How well one set of positions agrees with another. Each metric works along the last axis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -57,14 +57,22 @@ def interval(metric: Metric, found: np.ndarray, known: np.ndarray, *, seed: int 
     return float(low), float(high)
 
 
+def turned(found: np.ndarray, known: np.ndarray, axes: Sequence[np.ndarray]) -> np.ndarray:
+    """`found` with each of `axes`, which lists the places of its texts, reversed where that fits better."""
+    found = found.copy()
+    for axis in axes:
+        found[..., axis] *= np.where(pearson(found[..., axis], known[axis]) < 0, -1, 1)[..., None]
+    return found
+
+
 def random_baseline(
-    metric: Metric, found: np.ndarray, known: np.ndarray, *, free_direction: bool
+    metric: Metric, found: np.ndarray, known: np.ndarray, axes: Sequence[np.ndarray] = ()
 ) -> np.ndarray:
-    """The metric for shuffled positions. An axis that may be flipped to fit gets that help here too."""
-    shuffled = np.random.default_rng(0).permuted(np.tile(found, (RESAMPLES, 1)), axis=1)
-    if free_direction:
-        shuffled *= np.where(pearson(shuffled, known) < 0, -1, 1)[:, None]
-    return metric(shuffled, known)
+    """The metric for shuffled positions. Each of `axes` is shuffled apart, and gets the help of turning to fit."""
+    random, shuffled = np.random.default_rng(0), np.tile(found, (RESAMPLES, 1))
+    for axis in axes or [np.arange(len(found))]:
+        shuffled[:, axis] = random.permuted(shuffled[:, axis], axis=1)
+    return metric(turned(shuffled, known, axes), known)
 
 
 def shuffling_test(metric: Metric, first: np.ndarray, second: np.ndarray, known: np.ndarray) -> float:

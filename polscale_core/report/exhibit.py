@@ -15,6 +15,7 @@ MAX_IMAGE_HEIGHT = 16_000  # Browsers draw nothing on a taller canvas.
 HOVER = " Names that do not fit show on hover."
 _HEADINGS = {
     "adjusted_r2": "share explained (adjusted R²)",
+    "p_auc": "p (AUC)",
     "p_at_1": "P@1",
     "p_at_5": "P@5",
     "p_pairwise_accuracy": "p (pairwise)",

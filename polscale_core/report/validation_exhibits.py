@@ -11,24 +11,42 @@ from polscale_core.report.scale_exhibits import grouped_table
 
 
 def agreement(shown: Shown) -> Exhibit:
-    reading = (
-        "Pairwise accuracy is the share of pairs in the right order; Pearson and Spearman run from −1 to 1. "
+    scores, facts = shown.results["agreement"], shown.results.summary.facts
+    metrics, said = set(scores["metric"]), [f"N = {len(shown.results['validation'])} texts."]
+    if "pearson" in metrics:
+        said.append(
+            "Pairwise accuracy is the share of pairs in the right order; Pearson and Spearman run from −1 to 1."
+        )
+    if "auc" in metrics:
+        said.append(
+            "AUC is how often a text of one group lies on its group's side of a text of the other: 1 is a clean split."
+        )
+    said.append(
         "Low and high bound the 95% interval. Random is what shuffled positions score on average, and what "
         "they reach one time in twenty."
     )
-    if shown.results.summary.facts["flipped"]:
-        reading += " The axis has no direction of its own, and was flipped to fit the known positions."
-    scores = shown.results["agreement"]
+    if facts["flipped"]:
+        said.append("The axis has no direction of its own, and was flipped to fit the known positions.")
+    if facts.get("flip_undone"):
+        said.append("Your own flip of the axis is left aside here.")
+    names = scores["metric"].map(heading).str.capitalize().replace("Auc", "AUC")
     return Exhibit(
-        "agreement",
-        "Agreement",
-        reading,
-        scores.assign(metric=scores["metric"].map(heading).str.capitalize()),
+        "agreement", "Agreement", " ".join(said), scores.assign(metric=names).fillna({"groups": ""})
     )
+
+
+def matches(shown: Shown) -> Exhibit | None:
+    if "matches" not in shown.results:
+        return None
+    reading = "Each text's row in the table of known positions, and how it was found, or why none was."
+    return Exhibit("matches", "Matches", reading, shown.results["matches"])
 
 
 def against_known(shown: Shown) -> Exhibit:
     found, summary = shown.results["validation"], shown.results.summary
+    if "expected" not in found:
+        reading = "Each text's position beside its known group."
+        return Exhibit("validation", "The scale against known groups", reading, found.sort_values("position"))
     table = pd.DataFrame({"label": found["label"], "x": found["position"], "y": found["known"]})
     table = table.merge(grouped_table(shown.results, shown.look.colour_by, "texts"), on="label")
     trend = points.line(found["position"], found["expected"], FAINT, 3)
@@ -49,4 +67,4 @@ def comparison(shown: Shown) -> Exhibit | None:
     return Exhibit("comparison", "Methods side by side", reading, shown.results["comparison"])
 
 
-IN_REPORT = (agreement, against_known, comparison)
+IN_REPORT = (agreement, against_known, comparison, matches)

@@ -135,8 +135,13 @@ class ScaleChoices:
 
 @dataclass(frozen=True)
 class Check:
-    """How known positions are compared: the column for each axis, and the row (or −1) for a text's id."""
+    """How known positions are compared: the column for each axis, and the row (or −1) for a text's id.
+
+    `country` and `year` are for the texts that give none of their own.
+    """
 
     columns: dict[str, str] = field(default_factory=dict)
     rows: dict[str, int] = field(default_factory=dict)
     rivals: tuple[str, ...] = ()
+    country: str = ""
+    year: int | None = None

@@ -1,4 +1,5 @@
-from itertools import combinations, product
+from dataclasses import replace
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -6,13 +7,8 @@ import pytest
 from scipy import stats
 
 from polscale_core import PolScaleError, ScaleSettings, compare, evaluate, scale_texts
-from polscale_core.analysis.validation.matching import (
-    known_positions,
-    match_rows,
-    position_columns,
-    usual_column,
-)
-from polscale_core.corpus import Text
+from polscale_core.analysis.validation.evaluation import compare_with_rivals
+from polscale_core.corpus import Corpus, Text
 from polscale_core.methods import metrics
 
 LINE = pd.Series({f"t{step}": float(step) for step in range(7)})
@@ -70,24 +66,96 @@ def test_too_few_matches_are_explained(planted):
         evaluate(scale_texts(planted), LINE[:3])
 
 
-def test_rows_match_loosely_and_waves_are_told_apart_but_never_guessed():
-    table = pd.DataFrame(
-        {
-            "Party": ["GRÜNE ", "SPD", "SPD", "NA"],
-            "Year": ["2019", "2014", "2019", "2019"],
-            "lrgen": ["3,2", "3,8", "3,6", ""],
-        }
+WORDFISH = ScaleSettings(method="wordfish", intervals=False)
+ENDS = (("t0", -1.0), ("t6", 1.0))
+
+
+def with_positions(scale, positions):
+    return replace(scale, table=scale.table.assign(position=scale.table["label"].map(positions)))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        ScaleSettings(),
+        ScaleSettings(pivots=("t0", "t6")),
+        ScaleSettings(dimension="auto"),
+        ScaleSettings(method="wordscores", reference_scores=ENDS),
+        WORDFISH,
+    ],
+)
+def test_the_analysts_flip_changes_no_verdict(planted, settings):
+    plain, flipped = (
+        scale_texts(planted, replace(settings, flip=flip, intervals=False)) for flip in (False, True)
     )
-    texts = [Text.of(label, "x", "de") for label in ("grune", "spd", "NA", "cdu")]
-    texts.append(Text.of("manifesto-7", "x", "de", party="spd", year="2019"))
-    matches = match_rows(texts, table)
-    assert matches == {"grune": 0, "NA": 3, "manifesto-7": 2}
-    assert known_positions(table, "LRGEN", matches).to_dict() == {"grune": 3.2, "manifesto-7": 3.6}
+    pd.testing.assert_frame_equal(evaluate(flipped, LINE).scores, evaluate(plain, LINE).scores)
+    assert compare([plain, flipped], LINE)["pearson"].min() > 0.9
 
 
-@pytest.mark.parametrize("cell", ["#DIV/0!", "about 3", "inf"])
-def test_one_bad_cell_is_named_and_never_swaps_the_column(cell):
-    table = pd.DataFrame({"party": ["a", "b", "c"], "lrgen": ["1", "2.5", cell], "galtan": ["1", "2", "3"]})
-    assert usual_column(position_columns(table), "left-right") == "lrgen"
-    with pytest.raises(PolScaleError, match=cell):
-        known_positions(table, "lrgen", {"a": 0})
+def test_wordscores_is_compared_on_the_texts_that_it_was_not_given(planted):
+    wordscores = ScaleSettings(method="wordscores", reference_scores=ENDS)
+    first = compare_with_rivals(planted, wordscores, ["wordfish"], LINE)
+    second = compare_with_rivals(planted, WORDFISH, ["wordscores"], LINE, ENDS)
+    assert first["texts"].tolist() == second["texts"].tolist() == [5, 5]
+    positions = scale_texts(planted, WORDFISH).table.set_index("label")["position"].drop(["t0", "t6"])
+    assert first["pearson"][1] == second["pearson"][0] == pytest.approx(abs(positions.corr(LINE)))
+
+
+def test_a_copy_of_a_reference_is_not_judged(planted):
+    corpus = Corpus((*planted.texts, Text.of("copy", planted.texts[0].content, "en")))
+    scale = scale_texts(corpus, ScaleSettings(method="wordscores", reference_scores=ENDS))
+    assert len(evaluate(scale, pd.concat([LINE, pd.Series({"copy": 0.0})])).points) == 5
+
+
+def test_leftover_reference_scores_change_no_other_method(planted):
+    clean, leftover = (
+        scale_texts(planted, replace(WORDFISH, reference_scores=given)) for given in ((), ENDS)
+    )
+    pd.testing.assert_frame_equal(evaluate(leftover, LINE).scores, evaluate(clean, LINE).scores)
+    assert compare([leftover, clean], LINE)["texts"].tolist() == [7, 7]
+
+
+def test_chance_is_turned_for_each_language_as_wordfish_is(planted):
+    texts = [
+        replace(t, label=f"{code}{t.label}").in_language(code)
+        for code in ("en", "de")
+        for t in planted.texts[:4]
+    ]
+    scale = scale_texts(Corpus(tuple(texts)), WORDFISH)
+    known = pd.Series([0, 1, 2, 4, 5, 3, 1, 0.0], [text.label for text in texts])
+    found = scale.table.set_index("label")["position"][known.index].to_numpy()
+
+    def every_order(part):
+        orders = map(np.array, permutations(found[part]))
+        return [order * (-1 if np.corrcoef(order, known[part])[0, 1] < 0 else 1) for order in orders]
+
+    halves = product(every_order(slice(4)), every_order(slice(4, 8)))
+    exact = np.mean([np.corrcoef(np.concatenate(pair), known)[0, 1] for pair in halves])
+    pearson = evaluate(scale, known).scores.set_index("metric").loc["pearson"]
+    assert pearson["random"] == pytest.approx(exact, abs=0.02)
+    assert pearson["value"] > 0.85
+    assert pearson["texts"] == 8
+
+
+@pytest.mark.parametrize("names", [("For", "Against"), ("Against", "For"), (0, 1), (1, 0), (True, False)])
+def test_auc_is_mann_whitneys_whichever_group_is_first(planted, names):
+    positions = pd.Series([0, 1, 3, 2, 3, 5, 6.0], LINE.index)
+    scale = with_positions(scale_texts(planted, WORDFISH), positions)
+    row = evaluate(scale, pd.Series([names[0]] * 3 + [names[1]] * 4, LINE.index)).scores.iloc[-1]
+    assert (row["metric"], row["texts"], row["groups"]) == (
+        "auc",
+        7,
+        f"{names[0]} (3) against {names[1]} (4)",
+    )
+    assert row["value"] == pytest.approx(stats.mannwhitneyu(positions[3:], positions[:3]).statistic / 12)
+    assert row["random"] > 0.6
+
+
+def test_each_pair_of_groups_has_an_auc_and_two_groups_compare_methods(planted):
+    scale, groups = scale_texts(planted, WORDFISH), pd.Series(list("aabcbcd"), LINE.index)
+    scores = evaluate(with_positions(scale, LINE), groups).scores
+    expected = {"a (2) against b (2)": 1, "a (2) against c (2)": 1, "b (2) against c (2)": 0.75}
+    assert dict(zip(scores["groups"], scores["value"], strict=True)) == expected
+    assert compare([scale, scale], pd.Series(list("aaabbbb"), LINE.index))["auc"].tolist() == [1, 1]
+    with pytest.raises(PolScaleError, match="two groups only"):
+        compare([scale, scale], groups)
