@@ -1,6 +1,7 @@
 """The analyst's own word vectors."""
 
 import hashlib
+import re
 from functools import partial
 from pathlib import Path
 
@@ -47,11 +48,11 @@ def _language_name(code: str) -> str:
 
 
 def _keep(language: str, files: tuple[Upload, ...]) -> None:
-    # Only the ending of the uploaded name is used: it tells gensim about compression.
-    ending = next((ending for ending in (".gz", ".bz2", ".xz", ".zip") if files[0].name.endswith(ending)), "")
-    folder = session.workspace().folder
+    # The name is kept, in safe letters: messages show it, and its ending tells gensim about compression.
+    name = re.sub(r"[^\w .()+-]", "_", files[0].name)[-60:].strip(" .") or "vectors"
+    folder = session.workspace().folder / f"uploaded-{hashlib.sha256(files[0].data).hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"uploaded-{hashlib.sha256(files[0].data).hexdigest()[:12]}{ending}"
+    path = folder / name
     write_file(path, files[0].data)
     _use(language, str(path))
 

@@ -28,8 +28,8 @@ def scale_results(corpus: Corpus, settings: ScaleSettings) -> Results:
         tables["members"] = partial(members, scale.table, "position")
     if scale.fit.word_weights is not None:
         tables["word-weights"] = lambda: scale.word_weights
-    if settings.vectors and len(settings.vectors.files) > 1:
-        tables["translation"] = partial(translation_quality, settings.vectors)
+    if (own := scale.settings.vectors) and len(own.files) > 1:
+        tables["translation"] = partial(translation_quality, own)
     if isinstance(axis, Named):
         poles = {"low": pd.Series(axis.poles.low), "high": pd.Series(axis.poles.high)}
         tables["statements"] = lambda: pd.DataFrame(poles).fillna("")

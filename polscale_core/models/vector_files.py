@@ -1,11 +1,16 @@
-"""Word vector files, read once through gensim and then kept in a form that opens at once."""
+"""Word vector files, read once and then kept in a form that opens at once."""
 
 import hashlib
 import re
 import shutil
 import zipfile
+from array import array
+from codecs import BOM_UTF8
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +20,7 @@ from pyarrow import feather
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MB
 from polscale_core.models.store import built_once
+from polscale_core.progress import Step
 
 KEPT_FILES = 12
 MAX_UNZIPPED_MB = 20_000
@@ -62,7 +68,9 @@ def load_vectors(path: str) -> VectorFile:
 
 def _convert(file: Path, folder: Path) -> None:
     try:
-        words, vectors = _read(_unzipped(file, folder / "unzipped") if file.suffix == ".zip" else file)
+        words, vectors = _read(
+            _unzipped(file, folder / "unzipped") if file.suffix.lower() == ".zip" else file
+        )
     except PolScaleError:
         raise
     except Exception as error:  # gensim fails in many ways on a file of another kind.
@@ -92,23 +100,35 @@ def _read(file: Path) -> tuple[list[str], np.ndarray]:
 
     path = str(file.resolve())
     with open_compressed(path, "rb") as stream:
-        start = stream.read(20_000)
+        start = stream.read(100_000).removeprefix(BOM_UTF8)
+    header = re.match(rb"(\d+) (\d+) *\r?\n", start)
+    if header and int(header[1]) * int(header[2]) > 100 * file.stat().st_size:
+        raise ValueError("The header promises more than the file can hold.")
     if start.startswith(FASTTEXT_MAGIC):
         model = load_facebook_vectors(path)
+    elif header and not re.match(rb".*\n.*?(?:[ \t][-+.\deE]+){%s}[ \t\r]*(?:\n|$)" % header[2], start):
+        model = KeyedVectors.load_word2vec_format(path, binary=True, unicode_errors="replace")
     else:
-        header = re.match(rb"(?:\xef\xbb\xbf)?(\d+) (\d+) *\r?\n", start)
-        if header and int(header[1]) * int(header[2]) > 100 * file.stat().st_size:
-            raise ValueError("The header promises more than the file can hold.")
-        binary = bool(header) and not re.match(rb"[^\n]*\n\S+(?: [-+.\deE]+)+ ?\r?(?:\n|$)", start)
-        with open_compressed(path, "rb") as lines:  # gensim would take a blank last line for a word.
-            limit = None if header else sum(not line.isspace() for line in lines)
-        model = KeyedVectors.load_word2vec_format(
-            path,
-            limit=limit,
-            binary=binary,
-            no_header=not header,
-            encoding="utf-8-sig",
-            unicode_errors="replace",
-        )
+        width = int(header[2]) if header else _commonest_width(start)
+        with open_compressed(path, "rb") as lines:
+            words, vectors = _read_lines(islice(lines, bool(header), None), width)
+        if header and len(words) < int(header[1]):
+            raise ValueError("The file is cut short.")
+        return words, vectors
     size = len(model.key_to_index)  # Repeated words leave empty places at the end.
     return model.index_to_key[:size], model.vectors[:size]
+
+
+def _commonest_width(start: bytes) -> int:
+    return mode(len(line.split()) - 1 for line in start.splitlines() if line.strip())
+
+
+def _read_lines(lines: Iterable[bytes], width: int) -> tuple[list[str], np.ndarray]:
+    """The numbers are counted from the right, because a token may hold spaces. gensim fails on those."""
+    words, numbers, step = [], array("f"), Step("Reading the word vectors (once)", 1)
+    for line in lines:
+        if fields := line.removeprefix(BOM_UTF8).rsplit(maxsplit=width):
+            words.append(fields[0].decode(errors="replace") if len(fields) > width else "")
+            numbers.fromlist(list(map(float, fields[-width:])))
+            step.advance(0)
+    return words, np.frombuffer(numbers, np.float32).reshape(len(words), width)

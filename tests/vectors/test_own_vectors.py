@@ -10,6 +10,8 @@ from gensim.models import FastText
 from gensim.models.fasttext import save_facebook_model
 
 from polscale_core import OwnVectors, PolScaleError, ScaleSettings, open_study, scale_texts
+from polscale_core.analysis.descriptions import scale_methods
+from polscale_core.cli import main
 from polscale_core.corpus import Corpus, Text
 from polscale_core.jobs.saving import save_study
 from polscale_core.methods.glavas import translation_matrix
@@ -77,6 +79,81 @@ def test_every_format_gives_the_same_vectors_and_is_parsed_once(name, tmp_path, 
     monkeypatch.setattr(files, "_read", None)
     file = files.load_vectors(path)
     np.testing.assert_array_equal(file.vectors[file.rows(list(GERMAN))], VECTORS)
+
+
+# As the publishers write them: fastText ends each line with a space, and the large GloVe has tokens with spaces.
+ODD_TOKENS = [
+    "</s>",
+    ",",
+    ". . .",
+    "at name@example.org",
+    "\u00a0",
+    "new\u00a0york",
+    "\u0085",
+    "1 000",
+    "2017",
+]
+
+
+def published(layout, words, vectors):
+    digits, ending = (4, " \n") if layout == "fasttext" else (6, "\n")
+    lines = (
+        f"{w} {' '.join(f'{x:.{digits}g}' for x in v)}{ending}" for w, v in zip(words, vectors, strict=True)
+    )
+    return (f"{len(words)} {vectors.shape[1]}\n" * (layout == "fasttext") + "".join(lines)).encode()
+
+
+@pytest.mark.parametrize("first", [0, 2, 7])
+@pytest.mark.parametrize(
+    ("layout", "name", "pack"),
+    [
+        ("fasttext", "cc.en.300.vec.gz", gzip.compress),
+        ("glove", "glove.840B.300d.zip", zipped),
+        ("glove", "glove.txt", bytes),
+    ],
+)
+def test_files_in_the_publishers_layouts_run_from_the_command_line(layout, name, pack, first, tmp_path):
+    words = [*ODD_TOKENS[first:], *ENGLISH, *ODD_TOKENS[:first]]
+    vectors = np.random.default_rng(1).normal(size=(len(words), 300)) / 100
+    path = saved(tmp_path, name, pack(published(layout, words, vectors)))
+    file = files.load_vectors(path)
+    np.testing.assert_allclose(file.vectors[file.rows(words)], vectors, rtol=1e-3)
+    texts = [saved(tmp_path, f"{text.label}.txt", text.content.encode()) for text in speeches(ENGLISH, "en")]
+    assert (
+        main(["scale", *texts, "--language", "en", "--vectors", path, "--out", str(tmp_path / "s.csv")]) == 0
+    )
+    table = pd.read_csv(tmp_path / "s.csv")
+    assert (table["coverage"] == 1).all()
+    assert {table["label"].iloc[0], table["label"].iloc[-1]} == {"en0", "en4"}
+
+
+@pytest.mark.parametrize("choice", [{"dimension": "left-right"}, {"method": "wordfish"}])
+def test_vectors_for_one_language_move_no_position_that_they_do_not_set(choice, manifestos, tmp_path):
+    own = OwnVectors((("de", saved(tmp_path, "de.vec", TEXT)),))
+    plain, with_own = (
+        scale_texts(manifestos, ScaleSettings(**choice, intervals=False, vectors=v)) for v in (None, own)
+    )
+    pd.testing.assert_frame_equal(with_own.table, plain.table)
+    assert with_own.similarity().notna().all(axis=None)
+    assert "the graph uses the built-in ones" in str(with_own.notices)
+    assert "analyst's own" not in scale_methods(with_own)
+
+
+@pytest.mark.parametrize("bad", ["de", "en"])
+def test_of_several_files_the_bad_one_is_named(bad, tmp_path):
+    good = {"de": TEXT, "en": as_text(ENGLISH, VECTORS)}
+    own = OwnVectors(
+        tuple((code, saved(tmp_path, f"{code}.vec", (good | {bad: TEXT[:200]})[code])) for code in good)
+    )
+    with pytest.raises(PolScaleError, match=rf"^{bad}\.vec is damaged"):
+        scale_texts(Corpus(speeches(ENGLISH, "en") + speeches(GERMAN, "de")), ScaleSettings(vectors=own))
+
+
+def test_a_damaged_copy_of_the_vectors_is_made_again(tmp_path):
+    path = saved(tmp_path, "de.vec", TEXT)
+    files.load_vectors(path)
+    next(tmp_path.rglob("vectors.npy")).write_bytes(b"")
+    np.testing.assert_array_equal(files.load_vectors(path).vectors, VECTORS)
 
 
 def test_fasttext_binary(tmp_path):

@@ -1,5 +1,7 @@
 """From a corpus to a scale: choose the usable texts, run the method, and label the result."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -31,6 +33,7 @@ MIN_TEXTS = 4
 MIN_PASSAGES = 4
 MIN_COVERAGE = 0.1
 TOO_SHORT = "too short to judge"
+VECTORS_UNUSED = "Your word vectors do not cover every text, so the graph uses the built-in ones."
 
 
 def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
@@ -41,8 +44,11 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     settings = settings or ScaleSettings()
     texts, notices = sorted(corpus.texts, key=lambda text: text.batch), []
     index, rows = _indexed(texts, settings)
+    if settings.vectors and not isinstance(settings.axis, Unsupervised) and _misses_texts(index, settings):
+        # Here the vectors shape only the graph, so they must not cost a text its position.
+        settings, notices = replace(settings, vectors=None), [Notice("Method", VECTORS_UNUSED)]
     if reasons := _unusable(index, settings):
-        notices = [
+        notices[:0] = [
             Notice(t.label, reasons[row], True) for t, row in zip(texts, rows, strict=True) if row in reasons
         ]
         texts = [text for text, row in zip(texts, rows, strict=True) if row not in reasons]
@@ -110,6 +116,10 @@ def _unusable(index: Index, settings: ScaleSettings) -> dict[int, str]:
             if share < MIN_COVERAGE:
                 reasons[row] = f"the word vectors know only {share:.0%} of its words. Check its language."
     return reasons | dict.fromkeys(np.flatnonzero(index.lengths == 0).tolist(), "it has no words.")
+
+
+def _misses_texts(index: Index, settings: ScaleSettings) -> bool:
+    return bool((_coverage(index, settings)[index.lengths > 0] < MIN_COVERAGE).any())
 
 
 def _coverage(index: Index, settings: ScaleSettings) -> np.ndarray:
