@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.browser import chart, chromium, click, dashboard, new_page
 from polscale_core.limits import MAX_UPLOAD_MB
+from polscale_core.version import VERSION
 
 ROOT = Path(__file__).parents[1]
 JUNK = shutil.ignore_patterns(".git", ".venv", "__pycache__", ".*_cache", "*.egg-info", "build", "dist")
@@ -44,3 +45,7 @@ def test_the_server_settings_keep_texts_private():
     assert config["browser"]["gatherUsageStats"] is False
     assert "*" not in config["server"]["allowedHosts"] != []
     assert config["server"]["maxUploadSize"] == MAX_UPLOAD_MB
+
+
+def test_the_citation_names_this_version():
+    assert f"\nversion: {VERSION}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
