@@ -1,7 +1,8 @@
-"""Download the sentence encoder and convert it for CTranslate2, without PyTorch."""
+"""Download a sentence encoder and convert it for CTranslate2, without PyTorch."""
 
 import json
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,21 +10,38 @@ import numpy as np
 
 from polscale_core.models.download import from_hub
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 PIECES_FILE = "sentencepiece.bpe.model"
 
 
-def build_encoder(folder: Path) -> None:
-    downloads = folder / "downloads"
-    from_hub(
-        "the language model",
-        476,
-        MODEL,
-        REVISION,
-        ["config.json", PIECES_FILE, "model.safetensors"],
-        downloads,
-    )
+@dataclass(frozen=True)
+class Model:
+    name: str
+    revision: str
+    megabytes: int
+    width: int
+    purpose: str
+
+
+SMALL = Model(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    476,
+    384,
+    "the language model",
+)
+# Three times the work, and clearly better at telling sides apart. Both split text into the same pieces.
+LARGE = Model(
+    "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    "4328cf26390c98c5e3c738b4460a05b95f4911f5",
+    1117,
+    768,
+    "the language model for built-in dimensions",
+)
+
+
+def build_encoder(model: Model, folder: Path) -> None:
+    downloads, files = folder / "downloads", ["config.json", PIECES_FILE, "model.safetensors"]
+    from_hub(model.purpose, model.megabytes, model.name, model.revision, files, downloads)
     (downloads / PIECES_FILE).rename(folder / PIECES_FILE)
     _convert(downloads / "model.safetensors", json.loads((downloads / "config.json").read_bytes()), folder)
     shutil.rmtree(downloads)
@@ -52,9 +70,10 @@ def _convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
             spec.gamma, spec.beta = tensor(f"{name}.LayerNorm.weight"), tensor(f"{name}.LayerNorm.bias")
 
         encoder.embeddings[0].weight = tensor("embeddings.word_embeddings.weight")
-        # Every input has token type 0, so its vector folds into the positions.
+        # Every input has token type 0, so its vector folds into the positions. RoBERTa counts them from 2.
+        first = 2 if config["model_type"] == "xlm-roberta" else 0
         encoder.position_encodings.encodings = (
-            tensor("embeddings.position_embeddings.weight")
+            tensor("embeddings.position_embeddings.weight")[first:]
             + tensor("embeddings.token_type_embeddings.weight")[0]
         )
         fill_norm(encoder.layernorm_embedding, "embeddings")
