@@ -33,7 +33,7 @@ def graphml_bytes(nodes: pd.DataFrame, edges: pd.DataFrame) -> bytes:
     import networkx
 
     network = networkx.Graph()
-    network.add_nodes_from((node["label"], node) for node in nodes.to_dict("records"))
+    network.add_nodes_from((node["label"], node.dropna().to_dict()) for _, node in nodes.iterrows())
     network.add_weighted_edges_from(edges.itertuples(index=False), weight="similarity")
     stream = io.BytesIO()
     networkx.write_graphml(network, stream)

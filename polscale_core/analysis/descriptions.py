@@ -3,7 +3,7 @@
 from polscale_core.analysis.camps import NameSplit
 from polscale_core.analysis.scale.measures import borrows_passages
 from polscale_core.analysis.scale.result import Scale
-from polscale_core.models.conversion import MODEL, REVISION
+from polscale_core.models.conversion import SMALL
 from polscale_core.models.pipelines import VERSION, default_pipeline
 from polscale_core.settings.scale import Named, Wordscores
 from polscale_core.text.language import LANGUAGE_NAMES
@@ -12,9 +12,11 @@ from polscale_core.version import VERSION as POLSCALE
 
 def scale_methods(scale: Scale) -> str:
     """The fit says what it did. Added here is what it cannot know: labels, the flip and the graph."""
-    settings, table = scale.settings, scale.table
+    settings, table = scale.settings, scale.placed
     languages = ", ".join(sorted(LANGUAGE_NAMES.get(code, code) for code in set(table["language"])))
     said = [f"PolScale {POLSCALE} placed {len(table)} texts ({languages}; {table['words'].sum():,} words)."]
+    if silent := len(scale.table) - len(table):
+        said.append(f"Another {silent} said nothing on this, and got no position.")
     axis = settings.axis
     if isinstance(axis, Named):
         poles = axis.poles
@@ -40,7 +42,7 @@ def scale_methods(scale: Scale) -> str:
     if settings.vectors:
         said.append("The graph's word vectors were the analyst's own.")
     if _used_encoder(scale):
-        said.append(f"The sentence encoder was {MODEL}, revision {REVISION}, in 8-bit precision.")
+        said.append(f"The sentence encoder was {SMALL.name}, revision {SMALL.revision}, in 8-bit precision.")
     return " ".join(said)
 
 

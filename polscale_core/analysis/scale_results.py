@@ -38,6 +38,7 @@ def scale_results(corpus: Corpus, settings: ScaleSettings) -> Results:
         "measure": settings.measure,
         "as_published": settings.as_published,
         "metadata": scale.metadata_columns,
+        "score_range": list(scale.fit.score_range or ()),
     }
     return Results(Summary(axis.title, scale_methods(scale), scale.ends, scale.method_notices, facts), tables)
 

@@ -11,6 +11,7 @@ import numpy as np
 from polscale_core.models.download import from_hub
 
 PIECES_FILE = "sentencepiece.bpe.model"
+ROWS_PER_BLOCK = 20_000
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
         def fill_norm(spec: Any, name: str) -> None:
             spec.gamma, spec.beta = tensor(f"{name}.LayerNorm.weight"), tensor(f"{name}.LayerNorm.bias")
 
-        encoder.embeddings[0].weight = tensor("embeddings.word_embeddings.weight")
+        encoder.embeddings[0].weight = np.zeros((config["vocab_size"], 1), np.float32)  # Filled in below.
         # Every input has token type 0, so its vector folds into the positions. RoBERTa counts them from 2.
         first = 2 if config["model_type"] == "xlm-roberta" else 0
         encoder.position_encodings.encodings = (
@@ -93,4 +94,24 @@ def _convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
     model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
     model.validate()
     model.optimize(quantization="int8")
+    _fill_embeddings(encoder.embeddings[0], weights_file, config["vocab_size"])
     model.save(str(folder))
+
+
+def _fill_embeddings(spec: Any, weights_file: Path, size: int) -> None:
+    """The table is most of the model. Quantised whole, it would take 2 GB of memory."""
+    from ctranslate2.specs.common_spec import EmbeddingsSpec
+    from safetensors import safe_open
+
+    blocks = []
+    for top in range(0, size, ROWS_PER_BLOCK):
+        block = EmbeddingsSpec()
+        with safe_open(weights_file, framework="numpy") as weights:
+            table = weights.get_slice("embeddings.word_embeddings.weight")
+            block.weight = table[top : min(top + ROWS_PER_BLOCK, size)]
+        block.validate()
+        block.optimize(quantization="int8")
+        blocks.append(block)
+    spec.weight = np.concatenate([block.weight.numpy() for block in blocks])
+    spec.weight_scale = np.concatenate([block.weight_scale.numpy() for block in blocks])
+    spec.validate()

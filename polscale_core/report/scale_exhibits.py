@@ -17,6 +17,10 @@ _UNDIRECTED = (
     "This axis is whatever differs most between the texts. It need not be left–right, and its direction means "
     "nothing: look at the words and passages that mark each end."
 )
+_SCORES = "Scores run from {} to {}, as in the Chapel Hill Expert Survey, and can be compared between runs."
+_SCORE_LINES = (
+    " A line shows where the experts would probably put the text: it includes the method's own error."
+)
 _MEANINGS = {
     "named": "Zero is the average of these texts, not the political centre; 1 is one standard deviation.",
     "wordscores": "Positions are raw scores in the units of your reference scores, and bunch toward the middle.",
@@ -32,8 +36,14 @@ def group_columns(results: Results, name: str = "scale") -> list[str]:
 
 
 def grouped_table(results: Results, colour_by: str, name: str = "scale") -> pd.DataFrame:
-    """What the figures need of each text in the table `name`, with the `group` that it is coloured by."""
+    """What the figures need of each text in the table `name`, with the `group` that it is coloured by.
+
+    Where there is a score, it takes the place of the position.
+    """
     table = results[name]
+    if "score" in table:
+        shown = {"score": "position", "score_low": "low", "score_high": "high"}
+        table = table.drop(columns=list(shown.values()), errors="ignore").rename(columns=shown)
     group = table[colour_by] if colour_by in group_columns(results, name) else ""
     return table.filter(["label", "position", "low", "high", "flag"]).assign(group=group)
 
@@ -42,12 +52,14 @@ def positions(shown: Shown) -> Exhibit:
     results, summary, look = shown.results, shown.results.summary, shown.look
     table, method = results["scale"], summary.facts["method"]
     reading = _MEANINGS.get(method, _UNDIRECTED)
-    if "low" in table:
+    if span := tuple(summary.facts.get("score_range", ())):
+        reading = _SCORES.format(*span) + (_SCORE_LINES if "low" in table else "")
+    elif "low" in table:
         reading += " Lines are 95% intervals: where two overlap a lot, do not rank those texts."
     apart = method in ("wordfish", "wordscores") and table["language"].nunique() > 1
     dots = grouped_table(results, "language" if apart else look.colour_by)
     grouped = (apart or look.group_rows) and dots["group"].nunique() > 1
-    draw = partial(rows.dot_plot, dots, ends=summary.ends, grouped=grouped)
+    draw = partial(rows.dot_plot, dots, ends=summary.ends, grouped=grouped, span=span)
     return Exhibit("scale", summary.title, reading, table, draw)
 
 
@@ -101,7 +113,8 @@ def similarity_map(shown: Shown) -> Exhibit:
 def two_dimensions(shown: Shown) -> Exhibit:
     summary = shown.results.summary
     x, y = (grouped_table(shown.results, shown.look.colour_by, name) for name in ("across", "up"))
-    both = x.merge(y.drop(columns="group"), on="label", suffixes=("_x", "_y"))
+    every = x.merge(y.drop(columns="group"), on="label", suffixes=("_x", "_y"))
+    both = every.dropna(subset=["position_x", "position_y"])
     table = pd.DataFrame(
         {"label": both["label"], "group": both["group"], "x": both["position_x"], "y": both["position_y"]}
     )
@@ -113,10 +126,13 @@ def two_dimensions(shown: Shown) -> Exhibit:
         for title, ends in zip(summary.facts["titles"], summary.facts["ends"], strict=True)
     )
     reading = (
-        "Crosses are 95% intervals, and hollow texts are flagged. Both axes are relative to these texts."
+        "Crosses are intervals, and hollow texts are flagged. A built-in dimension is on the expert survey's scale; "
+        "any other is relative to these texts."
     )
+    if silent := len(every) - len(both):
+        reading += f" Texts that say nothing on one of the two are only in the table ({silent})."
     draw = partial(points.labelled_points, table, titles=(across, up))
-    named = both.drop(columns="group").assign(
+    named = every.drop(columns="group").assign(
         dimension_x=summary.facts["titles"][0], dimension_y=summary.facts["titles"][1]
     )
     return Exhibit("two-dimensions", summary.title, reading + HOVER, named, draw)

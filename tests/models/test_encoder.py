@@ -14,7 +14,7 @@ from polscale_core.models.store import built_once
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
-    encoder.piece_splitter(), encoder._network()
+    encoder.piece_splitter(), encoder._network(conversion.SMALL)
     monkeypatch.setenv("POLSCALE_CACHE", str(tmp_path))
     return tmp_path
 
@@ -33,7 +33,7 @@ def test_a_vector_is_the_same_alone_in_company_and_cached(empty_cache, monkeypat
     alone = encoder.encode(["one two three"])
     vector_cache.forget()
     np.testing.assert_array_equal(encoder.encode(["one two three", "four five six", "seven"])[:1], alone)
-    monkeypatch.setattr(encoder, "_forward", None)
+    monkeypatch.setattr(encoder, "_states", None)
     np.testing.assert_array_equal(encoder.encode(["one two three"]), alone)
 
 
@@ -74,4 +74,4 @@ def test_a_killed_download_leaves_nothing_broken(empty_cache):
 def test_without_network_or_cache_the_message_names_the_model(empty_cache, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(PolScaleError, match=r"language model .4.. MB.*offline.*Connect to the internet"):
-        built_once("models", "encoder", conversion.build_encoder)
+        conversion.build_encoder(conversion.SMALL, empty_cache)

@@ -72,7 +72,7 @@ def _passage_pull(index: Index, fit: Fit) -> pd.Series:
 
 def explained_by(scale: Scale) -> pd.DataFrame:
     """The adjusted R² of the positions on language, on length and on each metadata column, one at a time."""
-    table, size = scale.table, len(scale.table)
+    table, size = scale.placed, len(scale.placed)
     position = table["position"].to_numpy()
     designs = {"length": np.log(table[["words"]].to_numpy(float))}
     for column in scale.metadata_columns:

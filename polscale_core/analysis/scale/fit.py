@@ -1,6 +1,6 @@
 """What every method returns for the distinct texts of an index."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ class Fit:
     `said` is the method's own sentences for the methods paragraph: what it did, intervals included.
     `turned_apart` gives each text's group, if groups were scaled apart and so each has an arbitrary direction.
     `reading` has the passages behind a named dimension, and `columns` any further numbers for each text.
+    With a `score_range`, they include `score`, `score_low` and `score_high`.
     """
 
     position: np.ndarray
@@ -30,6 +31,21 @@ class Fit:
     turned_apart: np.ndarray | None = None
     reading: Reading | None = None
     columns: dict[str, np.ndarray] = field(default_factory=dict)
+    score_range: tuple[int, int] | None = None
+
+    def flipped(self) -> "Fit":
+        """With each text's numbers mirrored."""
+        columns = dict(self.columns)
+        if self.score_range:
+            for name, mirror in (
+                ("score", "score"),
+                ("score_low", "score_high"),
+                ("score_high", "score_low"),
+            ):
+                columns[name] = sum(self.score_range) - self.columns[mirror]
+        if "side" in columns:
+            columns["side"] = 0.0 - columns["side"]
+        return replace(self, position=0.0 - self.position, columns=columns)
 
 
 def bootstrap_said(intervals: bool, draws: int, seed: int) -> tuple[str, ...]:

@@ -12,7 +12,10 @@ from polscale_core.models.word_space import word_space
 from polscale_core.settings.scale import ScaleSettings
 from polscale_core.text.index import Index
 
-COMPUTED_COLUMNS = frozenset({"label", "position", "low", "high", "flag", "se", "words", "coverage"})
+COMPUTED_COLUMNS = frozenset(
+    {"label", "position", "low", "high", "flag", "se", "words", "coverage"}
+    | {"score", "score_low", "score_high", "salience", "passages", "side"}
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,8 @@ class Scale:
 
     `table` runs from the low end to the high end, with `label`, `language`, `position`, the 95% interval
     `low` and `high`, `flag`, `words` and the metadata. `rows` holds each one's place in the index.
+    A built-in dimension adds `score` on the expert survey's scale, its interval, and `salience`. A text that
+    says nothing on a named dimension comes last, with empty numbers and the reason in `flag`.
     """
 
     table: pd.DataFrame
@@ -36,6 +41,11 @@ class Scale:
     @property
     def notices(self) -> tuple[Notice, ...]:
         return self.reading_notices + self.method_notices
+
+    @property
+    def placed(self) -> pd.DataFrame:
+        """The rows of `table` that have a position."""
+        return self.table.dropna(subset="position")
 
     @property
     def sign(self) -> int:

@@ -59,7 +59,8 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
 
     table, placing_notices = anchored(_table(texts, rows, index, fit, settings), texts, settings)
     notices += placing_notices
-    unplaced = table[table["position"].isna()]
+    # That a text says nothing on a named dimension is a result, so its row stays.
+    unplaced = table[table["position"].isna() & (not isinstance(axis, Named))]
     notices += [Notice(row.label, f"{row.flag}.", True) for row in unplaced.itertuples()]
     notices += [Notice("Method", note) for note in fit.notes]
     if settings.reference_scores and not isinstance(axis, Wordscores):
@@ -162,7 +163,8 @@ def _fit(index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool
 def _table(
     texts: list[Text], rows: np.ndarray, index: Index, fit: Fit, settings: ScaleSettings
 ) -> pd.DataFrame:
-    position = (-fit.position if settings.flip else fit.position) + 0.0
+    fit = fit.flipped() if settings.flip else fit
+    position = fit.position
     short = (np.bincount(index.passage_text) < MIN_PASSAGES) & np.isfinite(position)
     # Resampling next to no evidence gives a narrow interval, when in truth the text could be anywhere.
     anywhere = 1.96 * np.nanstd(position[index.fitted])
@@ -180,6 +182,11 @@ def _table(
     columns = {"label": labels, "language": index.text_language[rows], "position": position[rows]}
     if settings.intervals:
         columns |= {"low": (position - margin)[rows], "high": (position + margin)[rows]}
+    columns |= {name: values[rows] for name, values in fit.columns.items()}
+    if not settings.intervals:
+        columns = {
+            name: values for name, values in columns.items() if name not in ("score_low", "score_high")
+        }
     columns |= {"flag": flags, "words": index.lengths[rows]}
     if fit.standard_error is not None:
         columns["se"] = fit.standard_error[rows]

@@ -21,13 +21,23 @@ from polscale_core.report.figures.style import (
 )
 
 MAX_LABELLED_ROWS = 300
+MAX_SILENT = 30
 BOTTOM = 76
 
 
 def dot_plot(
-    table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...], grouped: bool = False
+    table: pd.DataFrame,
+    canvas: Canvas,
+    *,
+    ends: tuple[str, ...],
+    grouped: bool = False,
+    span: tuple[float, ...] = (),
 ) -> go.Figure:
-    """`table` has `label`, `position`, `flag` and `group`, and may have `low` and `high`."""
+    """`table` has `label`, `position`, `flag` and `group`, and may have `low` and `high`.
+
+    Texts with no position are listed at the bottom. `span` fixes the ends of the axis.
+    """
+    silent, table = table["label"][table["position"].isna()], table.dropna(subset="position")
     table = table.sort_values(["group", "position"] if grouped else "position", kind="stable")
     headings = table["group"].ne(table["group"].shift()) & grouped
     table = table.assign(row=np.arange(len(table)) + headings.cumsum())
@@ -41,6 +51,11 @@ def dot_plot(
         row - 1: f"<b>{row_label(group, canvas)}</b>"
         for row, group in table[headings][["row", "group"]].values
     }
+    if len(silent):
+        listed = [f"<b>{row_label('Says nothing on this', canvas)}</b>"]
+        listed += [row_label(name, canvas) for name in silent[:MAX_SILENT]]
+        listed += [f"and {len(silent) - MAX_SILENT} more"] if len(silent) > MAX_SILENT else []
+        ticks |= dict(enumerate(listed, len(ticks)))
     crowded, traces = len(table) > MAX_LABELLED_ROWS, []
     for group, mark in group_marks(table["group"], canvas.colours).items():
         part = table[table["group"] == group]
@@ -57,10 +72,14 @@ def dot_plot(
         trace |= {"name": legend_name(group), "hovertext": notes, "hoverinfo": "text"}
         if "high" in part:
             bars = {"array": part["high"] - part["position"], "color": mark["color"], "width": 0}
+            bars["arrayminus"] = part["position"] - part["low"]
             trace["error_x"] = bars | {"thickness": 0.2 if crowded else 1.5}
         traces.append(trace)
     footnote = "<br><sub>† hollow: flagged, so read with care</sub>" if flagged.any() else ""
-    return row_chart(traces, ticks, table["group"], canvas, between_ends(ends) + footnote)
+    figure = row_chart(traces, ticks, table["group"], canvas, between_ends(ends) + footnote)
+    if span:
+        figure.update_xaxes(range=[span[0] - 0.15, span[1] + 0.15], tick0=span[0], dtick=1, zeroline=False)
+    return figure
 
 
 def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...]) -> go.Figure:
