@@ -27,7 +27,9 @@ def test_a_loss_is_named_and_the_text_can_be_read_to_its_end(visit, address):
         "Upload manifestos",
         [text_file("plan.html", f"<article>{article}</article><footer>{footer}</footer>")],
     )
-    expect(page.get_by_text("of the file's text was read, and not “Pledge 0")).to_contain_text("harbours")
+    expect(page.get_by_test_id("stAlert").filter(has_text="of the file's text was read")).to_contain_text(
+        "harbours"
+    )
 
     choose(page, VIEWER, "plan")
     shown = page.locator(".st-key-text-as-read")
