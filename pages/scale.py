@@ -6,7 +6,17 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets import exhibits, feedback, groupings, look_controls, scale_controls, session, sources
+from pages.widgets import (
+    difference,
+    exhibits,
+    feedback,
+    groupings,
+    look_controls,
+    placing,
+    scale_controls,
+    session,
+    sources,
+)
 from pages.widgets.router import route
 from polscale_core.files import csv_bytes, graphml_bytes
 from polscale_core.jobs import reporting
@@ -22,11 +32,13 @@ PLANE, FIRST_PLANE = "parties.settings.plane", ("economic", "social")
 def show() -> None:
     if sources.needs_texts(sources.PARTIES):
         return
+    placing.place_waiting()
     corpus = sources.corpus(sources.PARTIES)
     with st.sidebar:
         with st.container():  # These controls come and go; the expanders below close if they move.
             scale_controls.sidebar(corpus)
         colours = st.container()
+        placing.controls()
         scale_controls.advanced(corpus)
     with st.container():
         ready = scale_controls.what_to_measure(corpus)
@@ -127,6 +139,7 @@ def _numbers(shown: Shown) -> None:
 VIEWS: dict[str, Callable[[Shown], None]] = {
     "Scale": _positions,
     "Why is it there?": _evidence,
+    "Is the difference real?": difference.view,
     "Similarity graph": _graph,
     "Heat map": _heat_map,
     "Two dimensions": _two_dimensions,

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import feedback, session, sources
+from pages.widgets import feedback, session, sources, word_lists
 from pages.widgets.editor import editor
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.analysis.scale.debates import has_debates
@@ -207,4 +207,6 @@ def advanced(corpus: Corpus) -> None:
         session.bound(
             st.radio, "Method", "method", axis if axis in METHODS else "semantic", set_method, **options
         )
+        if axis == "auto" or axis in METHODS:
+            word_lists.controls()
         vector_controls(sorted({text.language for text in corpus.texts}))

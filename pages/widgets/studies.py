@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from operator import methodcaller
 
 import streamlit as st
 
@@ -45,5 +46,5 @@ def provenance(job: str) -> None:
             st.button(
                 "Recompute" if work.stored else "Dismiss",
                 on_click=session.update,
-                args=(job, partial(replace, saved=None)),
+                args=(job, methodcaller("recomputed") if work.stored else partial(replace, saved=None)),
             )

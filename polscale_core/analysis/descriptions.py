@@ -1,6 +1,7 @@
 """The methods paragraphs, which say what was run."""
 
 from polscale_core.analysis.camps import NameSplit
+from polscale_core.analysis.scale.anchoring import FIXED
 from polscale_core.analysis.scale.measures import borrows_passages
 from polscale_core.analysis.scale.result import Scale
 from polscale_core.models.conversion import SMALL
@@ -33,6 +34,12 @@ def scale_methods(scale: Scale) -> str:
     if scale.pivots:
         origin = "chosen by the analyst" if settings.pivots else "the least similar texts"
         said.append(f"The pivots were {origin}: {scale.pivots[0]} and {scale.pivots[1]}.")
+    lists = settings.word_lists
+    if lists.stop_words:
+        said.append(f"The analyst's stop words ({len(lists.stop_words):,}) were not counted.")
+    if lists.phrases:
+        said.append(f"Each of the analyst's phrases ({len(lists.phrases):,}) counted as one word.")
+    said += [notice.message for notice in scale.method_notices if notice.subject == FIXED]
     if settings.flip:
         said.append("The axis was reversed.")
     removed = "" if settings.as_published else ", with differences between languages removed"

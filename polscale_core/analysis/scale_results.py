@@ -6,8 +6,10 @@ from functools import partial
 import pandas as pd
 
 from polscale_core.analysis.descriptions import scale_methods
+from polscale_core.analysis.scale.difference import Difference, Side, difference_in
 from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
 from polscale_core.analysis.scale.members import are_members, members
+from polscale_core.analysis.scale.result import Scale
 from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus
 from polscale_core.models.own_vectors import translation_quality
@@ -16,7 +18,16 @@ from polscale_core.settings.scale import Named, ScaleSettings
 
 
 def scale_results(corpus: Corpus, settings: ScaleSettings) -> Results:
-    scale, axis = scale_texts(corpus, settings), settings.axis
+    return as_results(scale_texts(corpus, settings))
+
+
+def difference(scale: Scale, first: Side, second: Side) -> Difference:
+    """The difference between two texts or groups, with its 95% interval and the passages that separate them."""
+    return difference_in(as_results(scale), first, second)
+
+
+def as_results(scale: Scale) -> Results:
+    settings, axis = scale.settings, scale.settings.axis
     tables: dict[str, Callable[[], pd.DataFrame]] = {
         "scale": lambda: scale.table,
         "explained-by": partial(explained_by, scale),
@@ -26,6 +37,10 @@ def scale_results(corpus: Corpus, settings: ScaleSettings) -> Results:
     }
     if are_members(scale.table):
         tables["members"] = partial(members, scale.table, "position")
+    if settings.intervals and (gaps := scale.fit.deviations) is not None:
+        tables["resamples"] = lambda: pd.DataFrame(gaps.T[scale.rows], scale.table["label"]).rename(
+            columns=str
+        )
     if scale.fit.word_weights is not None:
         tables["word-weights"] = lambda: scale.word_weights
     if (own := scale.settings.vectors) and len(own.files) > 1:

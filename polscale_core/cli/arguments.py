@@ -36,6 +36,26 @@ def parser() -> argparse.ArgumentParser:
         "--graph", type=Path, metavar="FILE", help="write the similarity graph: .graphml or .csv"
     )
 
+    scale.add_argument(
+        "--on",
+        type=Path,
+        metavar="STUDY",
+        help="place the inputs on this study's scale, without moving its texts",
+    )
+
+    difference = _job(commands, "difference", "say whether two texts or groups really differ")
+    _scale_options(difference)
+    difference.add_argument(
+        "--between",
+        nargs=2,
+        required=True,
+        metavar=("FIRST", "SECOND"),
+        help="labels, or groups as COLUMN=VALUE",
+    )
+    difference.add_argument(
+        "--evidence", type=Path, metavar="CSV", help="write the passages that separate them"
+    )
+
     names = _job(commands, "names", "split the people in the news into two camps")
     add = names.add_argument_group("method").add_argument
     add(
@@ -148,6 +168,9 @@ def _scale_options(command: argparse.ArgumentParser) -> None:
     add(
         "--dictionary", action="append", type=Path, metavar="TABLE", help="word pairs that join those vectors"
     )
+    lists: dict[str, Any] = {"action": "append", "type": Path, "metavar": "FILE"}
+    add("--stop-words", **lists, help="a list of words not to count")
+    add("--phrases", **lists, help="a list of phrases to count as one word, or a Chinese user dictionary")
     add("--no-intervals", dest="intervals", action="store_false", default=None, help="skip the bootstrap")
     add("--seed", type=int, help="the bootstrap's seed")
     add("--colour-by", metavar="COLUMN", help="colour the charts by a metadata column")

@@ -52,13 +52,15 @@ def load_study(arguments: argparse.Namespace, job: str) -> Study:
         choices["group_by"] = listed(",".join(arguments.group_by))
     if arguments.filter:
         choices["filters"] = tuple(named_list(text, "--filter") for text in arguments.filter)
+    # An earlier run's output, or the known positions, may lie in the folder of texts.
+    others = paths_of(arguments, [*OUTPUTS, *SIDE_INPUTS])
+    if getattr(arguments, "on", None):
+        return _with_placed(arguments, choices, others)
     if any(path.suffix == ".polscale" for path in arguments.inputs):
         if len(arguments.inputs) > 1 or choices or arguments.metadata:
             raise PolScaleError("A study holds its texts already. Give it alone, with no reading options.")
         return saved_study(arguments.inputs[0], arguments)
     options, articles = ReadOptions(**choices), job == "news"
-    # An earlier run's output, or the known positions, may lie in the folder of texts.
-    others = paths_of(arguments, [*OUTPUTS, *SIDE_INPUTS])
     found = read(arguments.inputs, options, metadata=arguments.metadata, articles=articles, ignore=others)
     if sum(text.size for text in found.texts) > LARGE_BYTES:
         release_identifier()
@@ -72,12 +74,24 @@ def load_study(arguments: argparse.Namespace, job: str) -> Study:
     return Study().with_works({job: replace(Study().works[job], texts=texts)})
 
 
+def _with_placed(arguments: argparse.Namespace, choices: dict[str, Any], others: set[Path]) -> Study:
+    from polscale_core.jobs.placing import with_placed
+
+    if any(path.suffix == ".polscale" for path in arguments.inputs):
+        raise PolScaleError("With --on, the inputs are the new texts. Give files or a folder, not a study.")
+    study = saved_study(arguments.on, arguments)
+    new = study.parties.texts.read_later(
+        arguments.inputs, choices, metadata=arguments.metadata, ignore=others
+    )
+    return replace(study, parties=with_placed(study.parties, new))
+
+
 def saved_study(path: Path, arguments: argparse.Namespace) -> Study:
     from polscale_core.study.storage import open_study
 
     study = open_study(path).read()
     if arguments.recompute:
-        return study.with_works({job: replace(work, saved=None) for job, work in study.works.items()})
+        return study.with_works({job: work.recomputed() for job, work in study.works.items()})
     return study
 
 

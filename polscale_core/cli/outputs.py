@@ -15,11 +15,22 @@ from polscale_core.files import csv_bytes, write_file
 from polscale_core.study.model import Study
 
 OUTPUTS = ("out", "report", "tables", "evidence", "matches", "graph", "save", "charts")
-SIDE_INPUTS = ("metadata", "dimension", "reference", "vectors", "dictionary", "gold", "names")
+SIDE_INPUTS = (
+    "on",
+    "stop_words",
+    "phrases",
+    "metadata",
+    "dimension",
+    "reference",
+    "vectors",
+    "dictionary",
+    "gold",
+    "names",
+)
 # How each kind of output begins. Among the inputs, only such a file is an earlier result that may be replaced.
 _OUR_OUTPUT = re.compile(
     rb"\xef\xbb\xbf(label,language,(position|score)|label,toward,|source,target,similarity|name,camp,loading"
-    rb"|metric,value,low|method,texts,|label,row,how)|<\?xml[^>]*>\s*<graphml|PK.{28}(scale|names)\.csv|.*<title>PolScale"
+    rb"|first,second,measure,|metric,value,low|method,texts,|label,row,how)|<\?xml[^>]*>\s*<graphml|PK.{28}(scale|names)\.csv|.*<title>PolScale"
     rb"|.*window\.PlotlyConfig",
     re.DOTALL,
 )
@@ -74,7 +85,7 @@ def write_extras(study: Study, arguments: argparse.Namespace) -> list[Notice]:
         from polscale_core.jobs.saving import save_study
 
         # Saving a study over itself must lose nothing of it.
-        everything = arguments.save_everything or save.resolve() in paths_of(arguments, ["inputs"])
+        everything = arguments.save_everything or save.resolve() in paths_of(arguments, ["inputs", "on"])
         write_file(save, partial(save_study, study, everything=everything))
     if not (arguments.report or arguments.tables or arguments.charts):
         return []

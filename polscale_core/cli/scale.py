@@ -13,10 +13,10 @@ from polscale_core.cli import inputs, outputs
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, graphml_bytes, write_file
-from polscale_core.readers import parse_numbers, read_table
+from polscale_core.readers import parse_numbers, read_table, read_word_list
 from polscale_core.results import Results
 from polscale_core.settings.dimensions import dimension_from_table
-from polscale_core.settings.scale import ScaleSettings
+from polscale_core.settings.scale import Named, ScaleSettings
 from polscale_core.settings.vectors import OwnVectors
 from polscale_core.study.model import Study
 from polscale_core.text.language import language_code
@@ -44,6 +44,10 @@ def chosen_study(arguments: argparse.Namespace) -> Study:
     """The inputs as a study, with the options of the scale."""
     study = inputs.load_study(arguments, "parties")
     parties, settings = study.parties, _settings(arguments, study)
+    if getattr(arguments, "on", None) and settings != replace(study.scale_settings, vectors=settings.vectors):
+        raise PolScaleError(
+            "With --on, the study's method stays as it is. Leave out the options that change it."
+        )
     labels = {text.label for text in parties.corpus.texts}
     if missing := {*(settings.pivots or ()), *dict(settings.reference_scores)} - labels:
         raise PolScaleError(f"No usable text is called '{min(missing)}'. Choose from the texts' labels.")
@@ -64,6 +68,10 @@ def _option_notices(arguments: argparse.Namespace, study: Study, results: Result
     if (arguments.measure or arguments.vectors) and axis != "auto":
         notices.append(
             Notice("Method", "--measure and --vectors set only the graph, unless the dimension is auto.")
+        )
+    if (arguments.stop_words or arguments.phrases) and isinstance(study.scale_settings.axis, Named):
+        notices.append(
+            Notice("Method", "A named dimension reads whole passages, so the word lists were not used.")
         )
     if arguments.reference and axis != "wordscores":
         notices.append(Notice("Method", "--reference was not used: only Wordscores takes it."))
@@ -89,8 +97,10 @@ def _settings(arguments: argparse.Namespace, study: Study) -> ScaleSettings:
         choices["vectors"] = _vectors(arguments.vectors, arguments.dictionary or [])
     elif arguments.dictionary:
         raise PolScaleError("A dictionary joins your own word vectors. Give them with --vectors.")
+    for name in choices.keys() & {"stop_words", "phrases"}:
+        choices[name] = [entry for file in choices[name] for entry in read_word_list(file)]
     axis = {"method": "semantic", "dimension": None, "as_published": False, "pivots": None}
-    if choices.keys() & {*axis, "vectors"}:
+    if choices.keys() & axis or ("vectors" in choices and not getattr(arguments, "on", None)):
         choices = axis | choices
     scores = study.parties.settings.settings(study.parties.corpus, "wordscores").reference_scores
     if choices.get("method") == "wordscores":

@@ -1,7 +1,6 @@
 """A study's results, with their look, as pages and the report show them."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import pandas as pd
 
@@ -59,5 +58,5 @@ def build_report(study: Study) -> Report:
 def study_tables(study: Study, *, recompute: bool = False) -> dict[str, pd.DataFrame]:
     """Every table of the study's report, by the name that it has in the ZIP."""
     if recompute:
-        study = study.with_works({job: replace(work, saved=None) for job, work in study.works.items()})
+        study = study.with_works({job: work.recomputed() for job, work in study.works.items()})
     return tables(build_report(study))

@@ -17,7 +17,7 @@ from polscale_core.files import csv_bytes
 from polscale_core.jobs.results import analyses, known_positions, results_of
 from polscale_core.models.encoder import pieces_of
 from polscale_core.models.own_vectors import save_joined
-from polscale_core.readers import ReadOptions, Upload, read_table
+from polscale_core.readers import Upload, read_table
 from polscale_core.study.collection import NO_TEXTS, Collection, Edits
 from polscale_core.study.model import News, Parties, Study, Work
 from polscale_core.study.storage import VECTORS, write_study
@@ -65,7 +65,7 @@ def _used_texts(texts: Collection) -> Collection:
         and not any(each in notice.message for each in quoted)
     ]
     used = Corpus(corpus.texts, (*notices, TRIMMED) if len(notices) < len(corpus.notices) else corpus.notices)
-    options = ReadOptions(group_by=texts.options.group_by, language=texts.options.language)
+    options = replace(texts.options, filters=())
     edits = Edits(labels={text: label for text, label in texts.edits.labels.items() if text in ids})
     return Collection(
         texts.articles, earlier=used, options=options, found=used if used else None, edits=edits

@@ -7,6 +7,7 @@ from polscale_core.readers.reading import Inputs, Preview, Records, read, read_r
 from polscale_core.readers.records import TablePreview
 from polscale_core.readers.sources import Upload, is_clutter, uploads_from
 from polscale_core.readers.values import parse_numbers
+from polscale_core.readers.word_lists import read_word_list
 
 __all__ = [
     "SUFFIXES",
@@ -22,5 +23,6 @@ __all__ = [
     "read",
     "read_records",
     "read_table",
+    "read_word_list",
     "uploads_from",
 ]

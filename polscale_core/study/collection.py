@@ -4,16 +4,19 @@ Edits are keyed by id, never by label. A label belongs to a text. Leaving out, r
 its records (files and rows), so they hold however those are pooled.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
 from pathlib import PurePosixPath
+from typing import Any
 
 from polscale_core.corpus import Corpus, Notice, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
-from polscale_core.readers import Preview, ReadOptions, Records, Upload, is_clutter, read_records
+from polscale_core.readers import Inputs, Preview, ReadOptions, Records, Upload, is_clutter, read_records
+from polscale_core.study.batches import followed_by, unseen
 
 NO_TEXTS = Corpus(())
 
@@ -28,7 +31,10 @@ class Edits:
 
 @dataclass(frozen=True)
 class Collection:
-    """`earlier` has texts that came without their files. `found` is all texts as read, or None until they are."""
+    """`found` is all texts as read, or None until they are.
+
+    `earlier` has texts that came without their files, and those of later batches, whose files are not kept.
+    """
 
     articles: bool = False
     uploads: tuple[Upload, ...] = ()
@@ -62,6 +68,18 @@ class Collection:
         return self._records().preview(self.options)
 
     def _pooled(self, options: ReadOptions) -> Corpus:
+        """Each later batch is pooled apart, or stays as it came if it lacks the columns."""
+        corpus = self._first_batch(options)
+        for batch in sorted({text.batch for text in self.earlier.texts} - {0}):
+            later = Corpus(tuple(text for text in self.earlier.texts if text.batch == batch))
+            if options.group_by is not None:
+                with suppress(PolScaleError):
+                    records = read_records((), earlier=later.texts)
+                    later = Corpus(records.corpus(ReadOptions(group_by=options.group_by)).texts)
+            corpus = followed_by(corpus, later, batch)
+        return corpus
+
+    def _first_batch(self, options: ReadOptions) -> Corpus:
         try:
             return self._records().corpus(options)
         except PolScaleError as error:
@@ -70,7 +88,8 @@ class Collection:
 
     def _records(self) -> Records:
         roles = replace(self.options, group_by=None, filters=(), language=None)
-        return _records(self.uploads, self.earlier, self.metadata, roles, self.articles)
+        earlier = Corpus(tuple(text for text in self.earlier.texts if text.batch == 0))
+        return _records(self.uploads, earlier, self.metadata, roles, self.articles)
 
     @cached_property
     def listed(self) -> tuple[Text, ...]:
@@ -124,6 +143,30 @@ class Collection:
         return replace(
             self, uploads=tuple(dict.fromkeys((*self.uploads, *new.values()))), found=None, edits=edits
         )
+
+    def read_later(self, inputs: Inputs, chosen: Mapping[str, Any] | None = None, **sides: Any) -> Corpus:
+        """Read and pool later files like the first, but for the `chosen` options. Filters were for the first alone."""
+        options = replace(self.options, **{"filters": (), "group_by": None, **(chosen or {})})
+        records = read_records(inputs, options, **sides)
+        if (
+            options.group_by is None
+            and (group_by := self.preview.group_by or self.options.group_by) is not None
+        ):
+            with suppress(PolScaleError):  # They may lack those columns.
+                return records.corpus(replace(options, group_by=group_by))
+        return records.corpus(options)
+
+    def placing(self, new: Corpus) -> "Collection":
+        """With a later batch. The texts that are here are not read again, so they cannot change."""
+        found = self.read().found or NO_TEXTS
+        batch = 1 + max((text.batch for text in found.texts), default=0)
+        both = followed_by(found, unseen(new, found.texts), batch)
+        earlier = Corpus(self.earlier.texts + both.texts[len(found) :])
+        return replace(self, found=both, earlier=both if earlier == both else earlier)
+
+    def as_one_batch(self) -> "Collection":
+        earlier = Corpus(tuple(replace(text, batch=0) for text in self.earlier.texts))
+        return replace(self, earlier=earlier, found=None)
 
     def without_files(self, ids: Iterable[str]) -> "Collection":
         gone, edits = set(ids), self.edits

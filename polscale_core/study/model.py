@@ -62,6 +62,10 @@ class Work:
     def with_saved(self, version: str, results: Mapping[str, Results]) -> Self:
         return replace(self, saved=Saved(version, results, self.basis))
 
+    def recomputed(self) -> Self:
+        """Without the numbers that it holds."""
+        return replace(self, saved=None)
+
     def with_known(self, table: Upload | None) -> Self:
         return replace(self, known=table)
 
@@ -92,6 +96,9 @@ class Parties(Work):
 
     def with_known(self, table: Upload | None) -> Self:
         return replace(self, known=table, check=Check())
+
+    def recomputed(self) -> Self:
+        return replace(self, saved=None, settings=replace(self.settings, anchors={}))
 
     def emptied(self) -> Self:
         """Statements that the analyst wrote are about no text, so they stay."""

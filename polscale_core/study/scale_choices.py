@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from polscale_core.corpus import Corpus, short_id
+from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.corrections import Correction, latest
 from polscale_core.settings.dimensions import Dimension
 from polscale_core.settings.scale import Named, ScaleSettings, Unsupervised, Wordscores
@@ -15,7 +16,7 @@ class ScaleChoices:
     """`axis` is a built-in dimension, the id of an `own` one, "auto", or a method such as "wordfish".
 
     `pivots` and `references` name texts by id. `plane` has the two axes to cross, where "" is the current one.
-    `corrections` are kept for each axis.
+    `corrections` and `anchors` are kept for each axis.
     """
 
     axis: str = "left-right"
@@ -30,6 +31,7 @@ class ScaleChoices:
     seed: int = ScaleSettings.seed
     stop_words: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
+    anchors: dict[str, Anchors] = field(default_factory=dict)
     plane: tuple[str, str] | None = None
     corrections: dict[str, tuple[Correction, ...]] = field(default_factory=dict)
 
@@ -48,6 +50,7 @@ class ScaleChoices:
             seed=self.seed,
             stop_words=self.stop_words,
             phrases=self.phrases,
+            anchors=self.anchors.get(axis),
         )
         if axis == "auto":
             ends = [labels[pivot] for pivot in self.pivots if pivot in labels]

@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.special import log_softmax
 
 from polscale_core import PolScaleError, ScaleSettings, scale_texts
-from polscale_core.methods.wordfish import wordfish
+from polscale_core.corpus import Corpus, Text
+from polscale_core.methods.exponentials import exponential_sums
+from polscale_core.methods.wordfish import place, wordfish
 from polscale_core.methods.wordscores import text_scores, word_scores
+from tests.scaling.parliament import WORDS
 
 
 def simulated(random, lengths, words=400):
@@ -71,3 +75,30 @@ def test_wordscores_names_the_texts_that_it_cannot_score(manifestos):
 def test_wordscores_needs_references(manifestos):
     with pytest.raises(PolScaleError, match="two reference texts"):
         scale_texts(manifestos, ScaleSettings(method="wordscores"))
+
+
+@pytest.mark.parametrize("sizes", [(40, 9000), (9000, 40), (30, 30)])
+def test_exponential_sums_equal_the_plain_ones(sizes):
+    random = np.random.default_rng(0)
+    x, y = (random.standard_t(4, size) for size in sizes)
+    weights = random.random((3, len(y)))
+    np.testing.assert_allclose(exponential_sums(x, y, weights), weights @ np.exp(np.outer(y, x)), rtol=1e-9)
+
+
+def test_a_placed_text_has_the_likeliest_position_and_a_fitted_one_its_own():
+    _, counts = simulated(np.random.default_rng(2), [40, *[4000] * 7])
+    model = wordfish(counts[1:][:, np.arange(40)])
+    theta, _ = place(counts[:, np.arange(40)], model.beta, model.psi)
+    np.testing.assert_allclose(theta[1:], model.theta, atol=0.03)
+    grid = np.linspace(-6, 6, 12001)
+    shares = log_softmax(model.psi + np.outer(grid, model.beta), axis=1)
+    assert theta[0] == pytest.approx(
+        grid[np.argmax(shares @ counts.toarray()[0, :40] - grid**2 / 2)], abs=1e-3
+    )
+
+
+def test_many_texts_with_no_structure_settle_and_are_called_noise():
+    random = np.random.default_rng(0)
+    texts = (Text.of(str(number), " ".join(random.choice(WORDS, 40)), "en") for number in range(1210))
+    scale = scale_texts(Corpus(tuple(texts)), ScaleSettings(method="wordfish", intervals=False))
+    assert scale.method_notices[0].message.startswith("The texts have no clear main axis")

@@ -6,44 +6,65 @@ the new ones are put in their units.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from polscale_core.corpus import Notice, Text
+from polscale_core.corpus import Corpus, Notice, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.scale import ScaleSettings
 
+FIXED = "Fixed scale"
 ON_THE_AXIS = ("position", "low", "high")
 ANCHORED = (*ON_THE_AXIS, "se")
 SAME, TOO_DIFFERENT = 0.01, 0.35  # The scatter between old and recomputed positions, in standard deviations.
 
 
-def anchors_of(table: pd.DataFrame, texts: Sequence[Text], flipped: bool) -> Anchors:
+def anchors_of(table: pd.DataFrame, texts: Sequence[Text], settings: ScaleSettings) -> Anchors:
     digests = {text.label: text.digest for text in texts}
-    numbers = table.set_index("label").filter(ANCHORED)
+    numbers = table.set_index("label").filter(ANCHORED).dropna()
     rows = {digests[label]: tuple(values) for label, *values in numbers.itertuples()}
-    return Anchors(tuple(numbers), tuple(rows.items()), flipped)
+    return Anchors(_basis(texts, settings), settings.flip, tuple(numbers), tuple(rows.items()))
+
+
+def _basis(texts: Sequence[Text], settings: ScaleSettings) -> str:
+    """All that decides the fitted texts' numbers, but for labels, the flip and where a file of vectors lies."""
+    digests = {text.label: text.digest for text in texts}
+    references = settings.reference_scores if settings.method == "wordscores" else ()
+    unlabelled = replace(
+        settings,
+        pivots=settings.pivots and (digests[settings.pivots[0]], digests[settings.pivots[1]]),
+        reference_scores=tuple(sorted((digests[label], score) for label, score in references)),
+    )
+    lists = settings.word_lists
+    fitted = sorted({text.digest for text in texts if text.batch == 0})
+    resampling = settings.intervals, settings.seed
+    return short_id(unlabelled.axis, sorted(lists.stop_words), sorted(lists.phrases), resampling, fitted)
 
 
 def anchored(
-    table: pd.DataFrame, texts: Sequence[Text], settings: ScaleSettings
+    table: pd.DataFrame, corpus: Corpus, settings: ScaleSettings
 ) -> tuple[pd.DataFrame, list[Notice]]:
-    """`table`, which has a row for each of `texts`, with its anchors and a column that tells the batches apart."""
-    batches = np.array([text.batch for text in texts])
-    if not batches.any():
-        return table, []
-    table = table.assign(placement=np.where(batches, "placed later", "fitted"))
-    if (anchors := settings.anchors) is None:
-        return table, []
+    """`table` with its anchors, and a column that tells the fitted texts from the later ones."""
+    by_label = {text.label: text for text in corpus.texts}
+    texts = [by_label[label] for label in table["label"]]
+    notices = []
+    if (is_later := np.array([text.batch > 0 for text in texts])).any():
+        table = table.assign(placement=np.where(is_later, "placed later", "fitted"))
+        message = (
+            f"The scale is fitted on {(~is_later).sum():,} texts. {is_later.sum():,} more were placed on it"
+        )
+        notices.append(Notice(FIXED, f"{message} later, and have no say in it."))
+    if (anchors := settings.anchors) is None or anchors.basis != _basis(corpus.texts, settings):
+        return table, notices
     old = pd.DataFrame.from_dict(dict(anchors.rows), orient="index", columns=list(anchors.columns))
-    old = old.reindex([text.digest for text in texts]).reset_index(drop=True)
+    old = old.reindex([text.digest for text in texts]).set_axis(table.index)
     if anchors.flipped != settings.flip:
         old = _stretched(old, -1, 0)
     both = old["position"].notna() & table["position"].notna()
     then, now = old["position"][both], table["position"][both]
-    notices = []
     if np.abs(then - now).max() > SAME * then.std():
         slope, intercept = np.polyfit(now, then, 1)
         table = _stretched(table, slope, intercept)
@@ -65,8 +86,10 @@ def _link_notice(scatter: float) -> Notice:
         "another version of PolScale made them"
     )
     if not scatter <= TOO_DIFFERENT:
-        raise PolScaleError(f"{cause}. That is too much to place texts on the old scale. Recompute it.")
+        raise PolScaleError(
+            f"{cause}. That is too much to place texts on the old scale. Fit it anew on all texts."
+        )
     return Notice(
-        "Placed texts",
+        FIXED,
         f"{cause}. They were kept. The new ones are in their units, with that much more doubt.",
     )

@@ -30,7 +30,7 @@ UNSETTLED = f"Wordfish had not settled when it stopped. {NO_CLEAR_AXIS}"
 
 def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
     position, error = np.full((2, index.text_count), np.nan)
-    margins = np.zeros(index.text_count)
+    gaps = np.zeros((REFITS, index.text_count))
     beta, psi = np.full((2, len(index.words)), np.nan)
     notes = _notes(index)
     reason = f"Wordfish needs {MIN_TEXTS} texts that share words in one language"
@@ -50,13 +50,13 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
             notes += (NO_CLEAR_AXIS if model.converged else UNSETTLED,)
         if intervals:
             used = words[np.isfinite(model.beta)]
-            margins[texts[placed]] = _refit_margin(index, texts[placed], used, model.theta[placed], seed)
+            gaps[:, texts[placed]] = _refit_deviations(index, texts[placed], used, model.theta[placed], seed)
     if np.isnan(position).all():
         raise problems[0]
     notes = tuple(dict.fromkeys(notes))
     return Fit(
         position,
-        margins,
+        STUDENT_T * np.sqrt(np.mean(gaps**2, axis=0)),
         np.where(np.isnan(position), reason, ""),
         standard_error=error,
         word_weights=_word_table(index, beta, psi),
@@ -67,6 +67,7 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
             *bootstrap_said(intervals, REFITS, seed),
         ),
         turned_apart=index.text_language,
+        deviations=gaps,
     )
 
 
@@ -110,7 +111,7 @@ def _notes(index: Index) -> tuple[str, ...]:
     return (APART_NOTE,) if len(index.languages) > 1 else ()
 
 
-def _refit_margin(
+def _refit_deviations(
     index: Index, texts: np.ndarray, words: np.ndarray, theta: np.ndarray, seed: int
 ) -> np.ndarray:
     """Wordfish's own standard errors take the word weights as known, and are far too small. So refit.
@@ -136,12 +137,12 @@ def _refit_margin(
         refit = np.r_[model.theta, place(drawn[~fitted], model.beta, model.psi)[0]]
         return refit * np.copysign(1, model.theta @ theta[fitted]) - theta
 
-    step, squares = Step("Measuring doubt", REFITS), np.zeros(len(texts))
+    step, found = Step("Measuring doubt", REFITS), []
     with ThreadPoolExecutor(WORKERS) as workers:
         for gaps in workers.map(deviation, np.random.default_rng(seed).spawn(REFITS)):
-            squares += gaps**2
+            found.append(gaps)
             step.advance()
-    return STUDENT_T * np.sqrt(squares / REFITS)
+    return np.array(found)
 
 
 def _margin_of_mean(index: Index, weights: np.ndarray, seed: int) -> np.ndarray:

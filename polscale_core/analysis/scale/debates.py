@@ -78,7 +78,9 @@ def by_wordshoal(index: Index) -> Fit:
 def _rows(index: Index) -> pd.DataFrame:
     """For each run that is part of a debate, the numbers of its text, batch, speaker, debate and speech."""
     facts = pd.DataFrame([{**part.facts, "language": part.language} for part in index.run_parts])
-    facts = facts.reindex(columns=["debate", "date", "country", "language", "speaker", "party"]).fillna("")
+    facts = facts.reindex(
+        columns=["debate", "date", "country", "language", "speaker", "party"], fill_value=""
+    ).fillna("")
     rows = facts.apply(lambda column: column.map({value: folded(value) for value in column.unique()}))
     rows = rows.assign(text=index.run_text, batch=index.text_batch[index.run_text])[rows["debate"] != ""]
     if not (rows["batch"] == 0).any():

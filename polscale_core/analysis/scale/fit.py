@@ -16,6 +16,7 @@ class Fit:
     `turned_apart` gives each text's group, if groups were scaled apart and so each has an arbitrary direction.
     `reading` has the passages behind a named dimension, and `columns` any further numbers for each text.
     With a `score_range`, they include `score`, `score_low` and `score_high`.
+    `deviations` is resamples by texts, less `position`, where texts are resampled together and so err together.
     """
 
     position: np.ndarray
@@ -29,6 +30,7 @@ class Fit:
     notes: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
     turned_apart: np.ndarray | None = None
+    deviations: np.ndarray | None = None
     reading: Reading | None = None
     columns: dict[str, np.ndarray] = field(default_factory=dict)
     score_range: tuple[int, int] | None = None

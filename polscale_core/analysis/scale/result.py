@@ -7,7 +7,7 @@ import pandas as pd
 
 from polscale_core.analysis.scale import measures
 from polscale_core.analysis.scale.fit import Fit
-from polscale_core.corpus import Notice
+from polscale_core.corpus import Corpus, Notice
 from polscale_core.models.word_space import word_space
 from polscale_core.settings.scale import ScaleSettings
 from polscale_core.text.index import Index
@@ -34,6 +34,7 @@ class Scale:
     pivots: tuple[str, str] | None
     reading_notices: tuple[Notice, ...]
     method_notices: tuple[Notice, ...]
+    corpus: Corpus = field(repr=False)
     rows: np.ndarray = field(repr=False)
     index: Index = field(repr=False)
     fit: Fit = field(repr=False)

@@ -57,7 +57,7 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     space = word_space(index, settings.vectors) if settings.vectors else None
     fit = _fit(index, axis, space, settings.intervals, settings.seed)
 
-    table, placing_notices = anchored(_table(texts, rows, index, fit, settings), texts, settings)
+    table, placing_notices = anchored(_table(texts, rows, index, fit, settings), corpus, settings)
     notices += placing_notices
     # That a text says nothing on a named dimension is a result, so its row stays.
     unplaced = table[table["position"].isna() & (not isinstance(axis, Named))]
@@ -74,6 +74,7 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
 
     return Scale(
         table=table.reset_index(drop=True),
+        corpus=corpus,
         settings=settings,
         ends=turned(fit.ends),
         pivots=turned(pivots) if pivots else None,

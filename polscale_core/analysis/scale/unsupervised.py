@@ -36,12 +36,12 @@ def unsupervised(
     unlinked = ~graph_weights(to_fitted).any(axis=1)
     position[unlinked] = np.nan
     notes = [THIN_NOTE] if borrows_passages(index, measure, published) else []
-    half_width = np.zeros(len(raw))
+    gaps = np.zeros((1, len(raw)))
     if intervals and measure == "alignment":
-        half_width = _margin(index, space, "aggregation", published, ends, seed)
+        gaps = _deviations(index, space, "aggregation", published, ends, seed)
         notes.append(ALIGNMENT_NOTE)
     elif intervals:
-        half_width = _margin(index, space, measure, published, pivots, seed)
+        gaps = _deviations(index, space, measure, published, pivots, seed)
     said = (
         f"Positions come from harmonic propagation between two pivots over the graph of {measure} similarity"
         f"{', exactly as published' if published else ', with PolScale’s rule for the pivots'}.",
@@ -49,11 +49,17 @@ def unsupervised(
         *notes,
     )
     return Fit(
-        position, half_width, np.where(unlinked, UNLINKED, ""), pivots=ends, notes=tuple(notes), said=said
+        position,
+        margin(gaps),
+        np.where(unlinked, UNLINKED, ""),
+        pivots=ends,
+        notes=tuple(notes),
+        said=said,
+        deviations=gaps,
     )
 
 
-def _margin(
+def _deviations(
     index: Index, space: WordSpace, measure: str, published: bool, pivots: Pivots | None, seed: int
 ) -> np.ndarray:
     """Each resample is turned to face the full fit, but not stretched: that would pin the ends in place."""
@@ -68,4 +74,4 @@ def _margin(
     resamples = np.array([*map(centred, resampled_similarities(index, space, measure, published, seed))])
     if pivots is None:
         resamples *= np.where(resamples[:, :fitted] @ full[:fitted] < 0, -1, 1)[:, None]
-    return margin(resamples - full) * 2 / np.ptp(full[:fitted])
+    return (resamples - full) * 2 / np.ptp(full[:fitted])

@@ -1,0 +1,81 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from polscale_core import PolScaleError, ReadOptions, ScaleSettings, difference, read, scale_texts
+from polscale_core.cli import main
+from polscale_core.methods.contrast import contrast_margin
+from polscale_core.places import ASSETS
+from tests.scaling.parliament import sittings
+from tests.scaling.test_placing import ENDS, METHODS
+
+FIRST = np.array([True, False])
+
+
+def test_independent_margins_add_in_squares_and_shared_errors_cancel():
+    positions, margins = np.array([1.0, 0.0]), np.array([3.0, 4.0])
+    together = np.outer([1, 2], [1, -1, 0.5])
+    assert contrast_margin(positions, margins, FIRST) == pytest.approx(5)
+    assert contrast_margin(positions, margins, FIRST, together) == pytest.approx(1)
+    assert contrast_margin(positions, margins, FIRST, together * [[1], [-1]]) == pytest.approx(7)
+
+
+def test_groups_of_precise_texts_get_welchs_interval():
+    positions, in_first = np.random.default_rng(0).normal(size=11), np.arange(11) < 4
+    low, high = stats.ttest_ind(positions[:4], positions[4:], equal_var=False).confidence_interval()
+    assert contrast_margin(positions, np.full(11, 0.01), in_first) == pytest.approx((high - low) / 2)
+
+
+@pytest.mark.parametrize("settings", METHODS.values(), ids=METHODS)
+def test_every_method_gives_the_gap_and_each_sides_own_passages(manifestos, settings):
+    scale = scale_texts(manifestos, settings)
+    found, table = difference(scale, *ENDS), scale.table.set_index("label")
+    values = table["score" if "score" in table else "position"]
+    assert found.difference == pytest.approx(values[ENDS[0]] - values[ENDS[1]])
+    assert found.low < found.difference < found.high
+    assert difference(scale, *ENDS[::-1]).low == pytest.approx(-found.high)
+    assert found.passages.groupby("side")["toward"].first().nunique() == found.passages["side"].nunique() > 0
+    contents = {text.label: " ".join(text.content.split()) for text in manifestos.texts}
+    assert all(row.passage in contents[row.side] for row in found.passages.itertuples())
+
+
+def test_parties_differ_and_halves_of_one_party_do_not():
+    corpus = read(sittings(1), ReadOptions(group_by="speaker"))
+    scale = scale_texts(corpus, ScaleSettings(method="wordshoal"))
+    assert difference(scale, "party=Amber", "blue").is_real
+    halves = difference(scale, ["Blue 0", "Blue 3", "Blue 4"], ["Blue 1", "Blue 2", "Blue 5"])
+    assert not halves.is_real
+    assert "cannot tell" in str(halves)
+
+
+@pytest.mark.parametrize(
+    ("settings", "sides", "message"),
+    [
+        (METHODS["wordfish"], (ENDS[0], "Heimatbund 2024"), "each language apart"),
+        (METHODS["auto"], (ENDS[0], "year=2020"), "on both sides"),
+        (METHODS["auto"], (ENDS[0], "Nobody"), "No text or group"),
+        (METHODS["auto"], (ENDS[0], []), "no text with a position"),
+        (ScaleSettings(dimension="auto", intervals=False), ENDS, "needs intervals"),
+    ],
+)
+def test_a_comparison_that_means_nothing_is_refused(manifestos, settings, sides, message):
+    with pytest.raises(PolScaleError, match=message):
+        difference(scale_texts(manifestos, settings), *sides)
+
+
+def test_the_command_gives_the_same_from_files_and_from_saved_numbers(manifestos, tmp_path, capsys):
+    study, expected = (
+        str(tmp_path / "s.polscale"),
+        difference(scale_texts(manifestos, METHODS["auto"]), *ENDS),
+    )
+    for inputs in (
+        [str(ASSETS / "examples" / "manifestos.csv"), "--dimension", "auto", "--save", study],
+        [study],
+    ):
+        assert main(["difference", *inputs, "--between", *ENDS]) == 0
+        out, err = capsys.readouterr()
+        assert pd.read_csv(io.StringIO(out))["low"][0] == pytest.approx(expected.low)
+        assert expected.verdict in err
