@@ -17,8 +17,9 @@ from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.scale import ScaleSettings
 
 FIXED = "Fixed scale"
-ON_THE_AXIS = ("position", "low", "high")
-ANCHORED = (*ON_THE_AXIS, "se")
+MEASURES = {"position": ("low", "high"), "score": ("score_low", "score_high")}
+ANCHORED = ("position", "low", "high", "se", "score", "score_low", "score_high")
+MIN_LINKS = 3
 SAME, TOO_DIFFERENT = 0.01, 0.35  # The scatter between old and recomputed positions, in standard deviations.
 
 
@@ -45,7 +46,7 @@ def _basis(texts: Sequence[Text], settings: ScaleSettings) -> str:
 
 
 def anchored(
-    table: pd.DataFrame, corpus: Corpus, settings: ScaleSettings
+    table: pd.DataFrame, corpus: Corpus, settings: ScaleSettings, score_range: tuple[int, int] | None
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """`table` with its anchors, and a column that tells the fitted texts from the later ones."""
     by_label = {text.label: text for text in corpus.texts}
@@ -61,22 +62,25 @@ def anchored(
         return table, notices
     old = pd.DataFrame.from_dict(dict(anchors.rows), orient="index", columns=list(anchors.columns))
     old = old.reindex([text.digest for text in texts]).set_axis(table.index)
-    if anchors.flipped != settings.flip:
-        old = _stretched(old, -1, 0)
-    both = old["position"].notna() & table["position"].notna()
-    then, now = old["position"][both], table["position"][both]
-    if np.abs(then - now).max() > SAME * then.std():
-        slope, intercept = np.polyfit(now, then, 1)
-        table = _stretched(table, slope, intercept)
-        notices.append(_link_notice((then - slope * now - intercept).std() / then.std()))
+    scatters = []
+    for measure in old.columns.intersection(table.columns).intersection(list(MEASURES)):
+        if anchors.flipped != settings.flip:
+            old = _stretched(old, measure, -1, sum(score_range or ()) if measure == "score" else 0)
+        both = old[measure].notna() & table[measure].notna()
+        then, now = old[measure][both].to_numpy(), table[measure][both].to_numpy()
+        if len(then) and not np.allclose(then, now, atol=SAME * then.std()):
+            slope = np.polyfit(now, then, 1)[0] if len(set(now)) >= MIN_LINKS else 1
+            table = _stretched(table, measure, slope, np.mean(then - slope * now))
+            scatters.append(np.std(then - slope * now) / (then.std() or 1))
     table.update(old)
-    return table, notices
+    return table, notices + ([_link_notice(max(scatters))] if scatters else [])
 
 
-def _stretched(table: pd.DataFrame, slope: float, intercept: float) -> pd.DataFrame:
-    moved = table.filter(ON_THE_AXIS) * slope + intercept
+def _stretched(table: pd.DataFrame, measure: str, slope: float, intercept: float) -> pd.DataFrame:
+    low, high = MEASURES[measure]
+    moved = table.filter([measure, low, high]) * slope + intercept
     if slope < 0:
-        moved = moved.rename(columns={"low": "high", "high": "low"})
+        moved = moved.rename(columns={low: high, high: low})
     return table.assign(**moved, **table.filter(["se"]) * abs(slope))
 
 
@@ -85,7 +89,7 @@ def _link_notice(scatter: float) -> Notice:
         f"Computed again, the old positions differ by {scatter:.2f} standard deviations, as can happen when "
         "another version of PolScale made them"
     )
-    if not scatter <= TOO_DIFFERENT:
+    if scatter > TOO_DIFFERENT:
         raise PolScaleError(
             f"{cause}. That is too much to place texts on the old scale. Fit it anew on all texts."
         )

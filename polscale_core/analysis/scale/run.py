@@ -57,7 +57,8 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     space = word_space(index, settings.vectors) if settings.vectors else None
     fit = _fit(index, axis, space, settings.intervals, settings.seed)
 
-    table, placing_notices = anchored(_table(texts, rows, index, fit, settings), corpus, settings)
+    table = _table(texts, rows, index, fit, settings)
+    table, placing_notices = anchored(table, corpus, settings, fit.score_range)
     notices += placing_notices
     # That a text says nothing on a named dimension is a result, so its row stays.
     unplaced = table[table["position"].isna() & (not isinstance(axis, Named))]
