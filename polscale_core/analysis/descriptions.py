@@ -1,6 +1,7 @@
 """The methods paragraphs, which say what was run."""
 
-from polscale_core.analysis.camps import NameSplit
+from typing import TYPE_CHECKING
+
 from polscale_core.analysis.scale.anchoring import FIXED
 from polscale_core.analysis.scale.measures import borrows_passages
 from polscale_core.analysis.scale.result import Scale
@@ -9,6 +10,9 @@ from polscale_core.models.pipelines import VERSION, default_pipeline
 from polscale_core.settings.scale import Named, Wordscores
 from polscale_core.text.language import LANGUAGE_NAMES
 from polscale_core.version import VERSION as POLSCALE
+
+if TYPE_CHECKING:  # A scale need not load the code that finds names.
+    from polscale_core.analysis.camps import NameSplit
 
 
 def scale_methods(scale: Scale) -> str:
@@ -61,7 +65,7 @@ def _used_encoder(scale: Scale) -> bool:
     return bool(unpaired) or borrows_passages(scale.index, settings.measure, settings.as_published)
 
 
-def names_methods(split: NameSplit) -> str:
+def names_methods(split: "NameSplit") -> str:
     settings, texts = split.settings, split.cast.mentions.articles.texts
     pipelines = ", ".join(sorted({f"{default_pipeline(text.language)} {VERSION}" for text in texts}))
     found = (

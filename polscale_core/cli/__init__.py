@@ -1,5 +1,7 @@
 """The `polscale` command. A job's code is imported only when it runs, so `--help` is instant."""
 
+import argparse
+import atexit
 import gc
 import sys
 import time
@@ -14,11 +16,10 @@ LOG_SECONDS = 20
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Jobs make many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(100_000)
     terminal = _Terminal()
     try:
         arguments = parser().parse_args(argv)
+        _prepare(arguments)
         with progress.listening(terminal.show):
             lines = import_module(f"polscale_core.cli.{arguments.command or 'launch'}").run(arguments)
     except (PolScaleError, OSError) as error:
@@ -33,6 +34,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     for line in lines:
         terminal.say(str(line))
     return 0
+
+
+def _prepare(arguments: argparse.Namespace) -> None:
+    # Imports and jobs make many small objects and few cycles, so collections only cost time, even at exit.
+    gc.set_threshold(1_000_000 if arguments.command else 100_000)
+    atexit.register(gc.freeze)
+    if getattr(arguments, "method", "") in (None, "semantic"):
+        from polscale_core.models.encoder import preload_splitter
+
+        preload_splitter()
 
 
 class _Terminal:

@@ -1,6 +1,7 @@
 """Small array operations that several methods share."""
 
 import os
+from collections.abc import Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -31,7 +32,7 @@ def spans(groups: np.ndarray, size: int) -> list[slice]:
     return [slice(*ends) for ends in pairwise(np.searchsorted(groups, np.arange(size + 1)).tolist())]
 
 
-def ones_matrix(rows: list[list[int]], width: int) -> sparse.csr_array:
+def ones_matrix(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
     """A matrix with a one for each column that each row lists."""
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     columns = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,25 @@ import numpy as np
 from polscale_core.methods.arrays import WORKERS
 from polscale_core.models.batching import TOKENS_PER_BATCH, Forward, equal_batches, outputs
 from polscale_core.models.conversion import PIECES_FILE, SMALL, Model, build_encoder
-from polscale_core.models.store import built_once
+from polscale_core.models.store import built_once, is_whole
+from polscale_core.places import cache_folder
 from polscale_core.progress import Step
 
 MAX_PIECES = 126  # The longest input that the models were trained on, less its two markers.
 
 
 def _folder(model: Model) -> Path:
-    return built_once("models", f"encoder-{model.revision[:8]}", partial(build_encoder, model))
+    return built_once("models", _name(model), partial(build_encoder, model))
+
+
+def _name(model: Model) -> str:
+    return f"encoder-{model.revision[:8]}"
+
+
+def preload_splitter() -> None:
+    """Load the splitter on another core while a command starts. It downloads nothing."""
+    if is_whole(cache_folder("models") / _name(SMALL)):
+        Thread(target=piece_splitter).start()
 
 
 @cache

@@ -22,7 +22,7 @@ def built_once(kind: str, name: str, build: Callable[[Path], None]) -> Path:
     second process waits for the first.
     """
     folder = cache_folder(kind) / name
-    if _is_whole(folder):
+    if is_whole(folder):
         return folder
     lock, waiting = FileLock(folder.with_name(f"{name}.lock")), Step("Waiting for another job's download", 1)
     while not lock.is_locked:
@@ -31,7 +31,7 @@ def built_once(kind: str, name: str, build: Callable[[Path], None]) -> Path:
             lock.acquire(timeout=QUIET_SECONDS)
     draft = folder.with_name(f"{name}.draft")
     try:
-        if not _is_whole(folder):
+        if not is_whole(folder):
             _remove(draft)
             draft.mkdir()
             build(draft)
@@ -53,7 +53,7 @@ def _write_checksums(folder: Path) -> None:
     (folder / CHECKSUMS).write_text(json.dumps(files))
 
 
-def _is_whole(folder: Path) -> bool:
+def is_whole(folder: Path) -> bool:
     """Only a file whose size or time has changed is read, as after a copy to another computer."""
     try:
         return all(

@@ -79,7 +79,7 @@ def _from_pieces(words: list[str]) -> WordSpace:
 
 
 def _pieces(numbers: Sequence[int]) -> np.ndarray:
-    return encode_pieces([[number] for number in numbers], "Learning the vocabulary")
+    return encode_pieces([(number,) for number in numbers], "Learning the vocabulary")
 
 
 @cache

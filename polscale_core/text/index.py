@@ -1,6 +1,7 @@
 """A corpus as counts of words, read once and shared by every scaling method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby
@@ -80,15 +81,15 @@ class Index:
 class _Vocabulary:
     def __init__(self, segment: Segmenter, lists: WordLists) -> None:
         self.numbers: dict[tuple[str, str], int] = {}
-        self._spelled: dict[str, dict[str, list[int]]] = {}
+        self._spelled: dict[str, dict[str, tuple[int, ...]]] = {}
         self._segment, self._lists = segment, lists
 
     def count(self, passages: Passages) -> sparse.csr_array:
         """Passages by the words seen so far."""
         if self._lists.whole:
             quoted = passages.quoted(np.arange(len(passages.parts))).to_pylist()
-            rows = [self._with_phrases(passage, passages.language) for passage in quoted]
-            counts = ones_matrix(rows, len(self.numbers))
+            words = [self._with_phrases(passage, passages.language) for passage in quoted]
+            counts = ones_matrix(words, len(self.numbers))
             counts.sum_duplicates()
             return counts
         rows = self._spell(passages.strings.to_pylist(), passages.language)
@@ -102,18 +103,19 @@ class _Vocabulary:
         strings = spaced(" ".join(pieces[::2]), language, self._segment).split()
         return [*self._numbered(pieces[1::2], language), *chain(*self._spell(strings, language))]
 
-    def _spell(self, strings: list[str], language: str) -> list[list[int]]:
+    def _spell(self, strings: list[str], language: str) -> list[tuple[int, ...]]:
         known = self._spelled.setdefault(language, {})
-        for new in strings:
-            if new not in known:
-                known[new] = self._numbered(words_in(new, language), language)
+        new = [each for each in strings if each not in known]
+        for string, words in zip(new, words_in(new, language), strict=True):
+            known[string] = self._numbered(words, language)
         return [known[each] for each in strings]
 
-    def _numbered(self, words: list[str], language: str) -> list[int]:
+    def _numbered(self, words: Sequence[str], language: str) -> tuple[int, ...]:
+        """A tuple of numbers, unlike a list, gives the garbage collector no work."""
         numbers, stop_words = self.numbers, self._lists.stop_words
-        return [
-            numbers.setdefault((language, word), len(numbers)) for word in words if word not in stop_words
-        ]
+        return tuple(
+            [numbers.setdefault((language, word), len(numbers)) for word in words if word not in stop_words]
+        )
 
 
 @remembered(4)
@@ -121,36 +123,45 @@ def index_corpus(
     corpus: Corpus, segment: Segmenter, lists: WordLists = NO_LISTS, by_part: bool = False
 ) -> Index:
     vocabulary = _Vocabulary(segment, lists)
-    runs, kept, quotes = [], [], []
+    packed = []
     run_text: list[int] = []
     passage_text: list[int] = []
     passage_parts: list[Part] = []
     run_parts: list[Part] = []
     step = Step("Counting words", sum(text.size for text in corpus.texts))
     allowances = _allowances(corpus)
-    for number, text in enumerate(corpus.texts):
-        allowance = allowances[text.batch]
-        stride = text.size // allowance + 1 if allowance else 1
-        run_target = RUNS_PER_TEXT // 3 if allowance else RUNS_PER_TEXT
-        for parts in _stretches(text):
-            size = sum(len(part.utf8) for part in parts)
-            passages = split_passages([part.content for part in parts], parts[0].language, segment)
+    stretches = [(number, parts) for number, text in enumerate(corpus.texts) for parts in _stretches(text)]
+
+    def split(place: int) -> Passages:
+        parts = stretches[place][1]
+        return split_passages([part.content for part in parts], parts[0].language, segment)
+
+    # Arrow and scipy let go of the interpreter, so a helper can cut the next stretch and pack the last.
+    with ThreadPoolExecutor(1) as helper:
+        upcoming = helper.submit(split, 0)
+        for place, (number, parts) in enumerate(stretches, start=1):
+            passages = upcoming.result()
+            if place < len(stretches):
+                upcoming = helper.submit(split, place)
+            text, size = corpus.texts[number], sum(len(part.utf8) for part in parts)
+            allowance = allowances[text.batch]
             counts = vocabulary.count(passages)
             worded = np.flatnonzero(np.diff(counts.indptr))
             if by_part:
                 run, run_count = passages.parts[worded], len(parts)
                 run_parts += parts
             else:
+                run_target = RUNS_PER_TEXT // 3 if allowance else RUNS_PER_TEXT
                 run_count = min(len(worded), -(-run_target * size // max(text.size, 1)))
                 run = np.arange(len(worded)) * run_count // max(len(worded), 1)
-            runs.append(membership(run, run_count) @ counts[worded])
+            rows = worded[:: text.size // allowance + 1 if allowance else 1]
+            packed.append(helper.submit(_packed, passages, counts, membership(run, run_count), worded, rows))
             run_text += [number] * run_count
-            rows = worded[::stride]
-            kept.append(counts[rows])
-            quotes.append(passages.quoted(rows))
             passage_text += [number] * len(rows)
             passage_parts += [parts[part] for part in passages.parts[rows].tolist()]
             step.advance(size)
+    runs, kept, quotes = map(list, zip(*(each.result() for each in packed), strict=True))
+    packed.clear()
     languages = sorted({language for language, _ in vocabulary.numbers})
     return Index(
         languages=languages,
@@ -165,6 +176,21 @@ def index_corpus(
         text_language=np.array([text.language for text in corpus.texts]),
         text_batch=np.array([text.batch for text in corpus.texts]),
         run_parts=run_parts,
+    )
+
+
+def _packed(
+    passages: Passages,
+    counts: sparse.csr_array,
+    into_runs: sparse.csr_array,
+    worded: np.ndarray,
+    quoted: np.ndarray,
+) -> tuple[sparse.csr_array, sparse.csr_array, pa.Array]:
+    """The counts of the runs, and the counts and words of the `quoted` passages."""
+    return (
+        (into_runs @ counts[worded]).sorted_indices(),
+        counts[quoted].sorted_indices(),
+        passages.quoted(quoted),
     )
 
 

@@ -5,7 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
+
+import numpy as np
+
+from polscale_core.corpus import short_id
+from polscale_core.models.store import built_once
 
 # Code, English name, then other spellings. The model's dead languages and close dialects are left out,
 # because they would claim short texts from their large neighbours.
@@ -40,6 +46,7 @@ _PRIOR = {"en": 8} | dict.fromkeys(("de", "es", "fr", "it", "nl", "pt"), 5)
 _WINDOW = 96  # Bytes. A sample is a few windows spread over the text, so a foreign preface cannot decide.
 _WINDOWS_IN_ALL, _FEWEST_WINDOWS, _MOST_WINDOWS = 20_000, 3, 32
 _POLL = 400
+_MODEL = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
 _MARGIN = 25.0  # The log odds by which a text must differ from the texts around it.
 
 
@@ -93,11 +100,25 @@ def _log_odds(text: bytes, size: int) -> dict[str, float]:
 
 @cache
 def _identifier() -> Any:
+    """py3langid takes half a second to unpack its model, so the unpacked arrays are kept and mapped."""
+    import py3langid
+
+    folder = built_once("models", f"languages-{py3langid.__version__}-{short_id(_LANGUAGES)}", _unpack)
+    weights, priors, names, moves, features, rows = (
+        np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _MODEL
+    )
+    return py3langid.langid.LanguageIdentifier(
+        weights, priors, names.tolist(), moves.data, features.data, tk_row=rows.data
+    )
+
+
+def _unpack(folder: Path) -> None:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages([name for name in identifier.labels if name in _CODES])
-    return identifier
+    for name in _MODEL:
+        np.save(folder / f"{name}.npy", np.ascontiguousarray(getattr(identifier, name)))
 
 
 release_identifier = _identifier.cache_clear

@@ -4,7 +4,7 @@ Running text is first cut at white space, and each distinct string is tokenised 
 """
 
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -32,22 +32,28 @@ def spaced(text: str, language: str, segment: Segmenter) -> str:
     return "\n\n".join(" ".join(segment(paragraph)) for paragraph in paragraphs)
 
 
-def words_in(chunk: str, language: str) -> list[str]:
-    """The lower-case words of a string without white space. Numbers and punctuation are not words."""
-    core = chunk.strip(_EDGES).lower()
-    if core.isalpha():
-        return [core]
-    if not any(map(str.isalpha, core)):
-        return []
-    tokens = (token.text.strip(_EDGES) for token in _tokenizer(language)(core.replace("’", "'")))
-    return [token for token in tokens if any(map(str.isalpha, token))]
+def words_in(chunks: list[str], language: str) -> list[tuple[str, ...]]:
+    """The lower-case words of each string, which has no white space. Numbers and punctuation are not words."""
+    cores = [chunk.strip(_EDGES).lower() for chunk in chunks]
+    mixed = list({core: None for core in cores if not core.isalpha() and any(map(str.isalpha, core))})
+    tokenised = dict(zip(mixed, _tokenised(mixed, language), strict=True)) if mixed else {}
+    return [(core,) if core.isalpha() else tokenised.get(core, ()) for core in cores]
+
+
+def _tokenised(strings: list[str], language: str) -> Iterator[tuple[str, ...]]:
+    """As one document, a line for each, because starting a document costs more than tokenising a string."""
+    document = _tokenizer(language)("\n".join(strings).replace("’", "'"))
+    for line in " ".join(token.text for token in document).split("\n"):
+        tokens = (token.strip(_EDGES) for token in line.split(" "))
+        yield tuple(token for token in tokens if any(map(str.isalpha, token)))
 
 
 @cache
 def _tokenizer(language: str) -> Any:
     import spacy
 
+    bare = spacy.Vocab()  # A language's own would work out a dozen attributes of each word.
     try:
-        return spacy.blank(_BORROWED_RULES.get(language, language)).tokenizer
+        return spacy.blank(_BORROWED_RULES.get(language, language), vocab=bare).tokenizer
     except ImportError:  # spaCy has no rules for the language, or they need a package of their own.
-        return spacy.blank("xx").tokenizer
+        return spacy.blank("xx", vocab=bare).tokenizer

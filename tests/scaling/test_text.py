@@ -41,7 +41,7 @@ def test_passages_keep_every_word_in_order_and_stay_short(tokens):
     ],
 )
 def test_words(chunk, language, words):
-    assert words_in(chunk, language) == words
+    assert words_in([chunk, "e-mail"], language)[0] == tuple(words)
 
 
 def test_a_text_in_two_languages_keeps_them_apart():

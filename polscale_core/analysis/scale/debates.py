@@ -5,7 +5,6 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from polscale_core.analysis.scale.fit import Fit, direction
 from polscale_core.corpus import Corpus
@@ -126,6 +125,8 @@ def _within_debates(counts: sparse.csr_array, speeches: pd.DataFrame) -> np.ndar
 
 def _linked(speeches: Speeches, usable: np.ndarray) -> np.ndarray:
     """The usable speeches in the largest set of debates that share speakers. No other is on the same scale."""
+    from scipy.sparse.csgraph import connected_components
+
     speaker, debate = speeches.speaker, speeches.debate + speeches.speaker.max() + 1
     links = sparse.coo_array(
         (np.ones(usable.sum()), (speaker[usable], debate[usable])), (debate.max() + 1,) * 2
