@@ -15,8 +15,6 @@ def table_options(job: sources.Job) -> None:
     with feedback.working(f"preview-{job.field}"):
         preview = job.work.texts.preview
     options = job.work.texts.options
-    if not (preview.columns or preview.tables or options.group_by or options.filters):
-        return
 
     def option(
         widget: Any, label: str, name: str, value: Any, convert: Any = lambda value: value, **more: Any
@@ -26,6 +24,11 @@ def table_options(job: sources.Job) -> None:
 
         session.bound(widget, label, f"{job.field}-{name}-{label}", value, apply, **more)
 
+    if job.work.texts.articles:
+        hint = "Otherwise an article that only repeats another counts once, and for one outlet."
+        option(st.checkbox, "Keep copies of an article", "keep_copies", options.keep_copies, help=hint)
+    if not (preview.columns or preview.tables or options.group_by or options.filters):
+        return
     with st.expander("Columns, pooling and filters", expanded=True):
         if preview.tables:
             first, more = preview.tables[0], len(preview.tables) - 1

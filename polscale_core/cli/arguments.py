@@ -130,6 +130,7 @@ def _job(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
     add("--filter", action="append", metavar="COLUMN=VALUE,...", help="keep only these rows")
     add("--language", metavar="CODE", help="the language of every text, instead of detecting it")
     add("--day-first", action=argparse.BooleanOptionalAction, help="whether 01/02/2024 is in February")
+    add("--keep-copies", action="store_true", default=None, help="count an article each time it is repeated")
     return job
 
 

@@ -1,45 +1,52 @@
-"""Find the articles that several outlets printed from one wire report, perhaps trimmed or under a new headline."""
+"""Find the articles that repeat one wire report, perhaps trimmed or under a new headline."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator
 
 import pandas as pd
 
-from polscale_core.corpus import Notice
+from polscale_core.corpus import Notice, Part
+from polscale_core.readers.failures import listed
 from polscale_core.readers.records import CONTENT, NUMBER, ORIGIN
 
-_CLAUSE = re.compile(r"\w[\w ]{10,}\w")
-_SHORTEST, _REPEATED, _OF_ORIGINAL = 100, 0.8, 0.3
+# A dateline such as "SKARHOLM, May 16 (Wire) - ", and a closing credit such as "(Reporting by Ann Lee)".
+_CREDITS = re.compile(r"\A(?:[^\n.]{0,50}\([^\n()]{1,30}\)|[A-ZÀ-Þİ ,]{2,30}) ?[-–—]+ |\([^\n()]{1,150}\)\Z")
+_SENTENCE_END, _WORD = re.compile(r"[.!?]\W*\s|[。！？\n]"), re.compile(r"-?\w+")
+_SHORTEST, _OF_ORIGINAL = 120, 0.3
 
 
 def without_copies(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
-    """A copy's clauses are nearly all in one other article. The longest is kept, and of equals the earliest."""
-    blank = pd.Series("", records.index)
-    titles, dates = (records.get(name, blank).fillna("").tolist() for name in ("title", "date"))
+    facts = records.reindex(columns=["title", "date", "outlet"]).astype("str").fillna("")
+    titles, dates, outlets = (facts[name].tolist() for name in facts)
     bodies = [
-        content.partition(b"\n")[2] if title else content
+        content.partition(b"\n\n")[2] if title else content
         for content, title in zip(records[CONTENT], titles, strict=True)
     ]
-    first_with: dict[int, int] = {}
-    sizes, copies = {}, []
-    for place in sorted(range(len(bodies)), key=lambda place: (-len(bodies[place]), dates[place])):
-        clauses = {hash(clause): len(clause) for clause in _CLAUSE.findall(bodies[place].decode())}
-        sizes[place], shared = sum(clauses.values()), Counter[int]()
-        for clause in clauses.keys() & first_with.keys():
-            shared[first_with[clause]] += clauses[clause]
-        if any(
-            size >= max(_SHORTEST, _REPEATED * sizes[place], _OF_ORIGINAL * sizes[other])
-            for other, size in shared.items()
-        ):
-            copies.append(place)
-        else:
-            first_with |= {clause: place for clause in clauses if clause not in first_with}
-    if not copies:
+    if not (originals := dict(sorted(_copies(bodies, dates)))):
         return records, []
-    rows = records.iloc[sorted(copies)]
-    names = [
-        f"{o.name}, {o.unit} {n}" if o.unit else o.name
-        for o, n in zip(rows[ORIGIN], rows[NUMBER], strict=True)
-    ]
-    message = f"{len(copies):,} of {len(records):,} articles repeat another, which is counted once."
-    return records.drop(rows.index), [Notice("Wire copies", f"{message} See {'; '.join(names[:5])}.", True)]
+    rows = records.iloc[list(originals)]
+    names = [Part(b"", "", *place).source for place in zip(rows[ORIGIN][:5], rows[NUMBER][:5], strict=True)]
+    message = f"{len(rows):,} of {len(records):,} articles repeat another, which is counted once."
+    message += f" See {'; '.join(names)}. To count them all, choose to keep copies."
+    if others := [
+        outlets[copy] for copy, kept in originals.items() if outlets[copy] not in ("", outlets[kept])
+    ]:
+        counts = (f"{outlet} ({count})" for outlet, count in pd.Series(others).value_counts().items())
+        message += f" Those kept under another outlet are missing from the {listed('outlet', counts)}."
+    return records.drop(rows.index), [Notice("Wire copies", message, skipped=True)]
+
+
+def _copies(bodies: list[bytes], dates: list[str]) -> Iterator[tuple[int, int]]:
+    """Each copy, and the article that has all its sentences. The longest is kept, and of equals the earliest."""
+    kept_with: dict[int, list[int]] = defaultdict(list)
+    for place in sorted(range(len(bodies)), key=lambda place: (-len(bodies[place]), dates[place])):
+        sentences = map(_WORD.findall, _SENTENCE_END.split(_CREDITS.sub("", bodies[place].decode()).lower()))
+        holders = [kept_with[key] for key in {hash(tuple(words)) for words in sentences if words}]
+        with_all = set(holders[0]).intersection(*holders) if holders and all(holders) else ()
+        alike = [other for other in with_all if len(bodies[place]) >= _OF_ORIGINAL * len(bodies[other])]
+        if alike and len(bodies[place]) >= _SHORTEST:
+            yield place, min(alike)
+        else:
+            for holder in holders:
+                holder.append(place)

@@ -23,6 +23,8 @@ class ReadOptions:
     """The language of every text, instead of detecting it."""
     day_first: bool | None = None
     """Whether 01/02/2024 is in February. Needed only when no date in the column shows the order."""
+    keep_copies: bool = False
+    """Whether an article that only repeats another is kept."""
 
     def __post_init__(self) -> None:
         # JSON gives lists back, and a lone string is a natural way to name one column or value.

@@ -89,7 +89,7 @@ class Records:
         if self.has_earlier:  # Those texts have passed their filters, and keep only what their rows share.
             filters = tuple(pair for pair in filters if find_column(pair[0], list(records)))
         records, filter_notices = filtered(records, filters)
-        if self.articles:
+        if self.articles and not options.keep_copies:
             records, copy_notices = without_copies(records)
             filter_notices += copy_notices
         texts, pool_notices = pooled_texts(records, options.group_by, self.articles)

@@ -87,7 +87,7 @@ class Collection:
             return replace(corpus, notices=(Notice("Not pooled as you chose", str(error)), *corpus.notices))
 
     def _records(self) -> Records:
-        roles = replace(self.options, group_by=None, filters=(), language=None)
+        roles = replace(self.options, group_by=None, filters=(), language=None, keep_copies=False)
         earlier = Corpus(tuple(text for text in self.earlier.texts if text.batch == 0))
         return _records(self.uploads, earlier, self.metadata, roles, self.articles)
 

@@ -110,6 +110,7 @@ def _collection(entry: Entry, reader: Reader, *, articles: bool) -> Collection:
     """The texts stay as they were stored. The files are read again only to learn the ids of their records."""
     uploads = tuple(filter(None, map(reader.upload, entry["uploads"])))
     options = TypeAdapter(ReadOptions).validate_python(entry["options"])
+    options = replace(options, keep_copies=articles)  # Its articles were all counted, and must stay so.
     collection = Collection(articles, uploads, NO_TEXTS, reader.upload(entry["metadata"]), options).read()
     found = collection.found
     if entry["texts"]:

@@ -10,6 +10,7 @@ import pytest
 
 from polscale_core import Camp, Dimension, NameSettings, ScaleSettings, open_study, scale_texts, split_names
 from polscale_core.jobs.results import known_positions, provenance
+from polscale_core.readers import Upload
 from polscale_core.settings.look import ChartEdit, Look
 from polscale_core.study.workspace import Workspace
 
@@ -125,3 +126,11 @@ def test_migrated_edits_hold_when_the_files_are_read_again(edited):
     again = {text.label: text.content for text in texts.reading(group_by=None).read().corpus.texts}
     assert again.pop("notes") == "private notes"  # An RTF file, which 0.1.0 could not read.
     assert again == {text.label: text.content for text in edited.parties.corpus.texts}
+
+
+def test_repeated_articles_stay_when_the_files_are_read_again(studies):
+    texts = open_study(studies / "v1-camps.polscale").news.texts
+    longest = max(texts.listed, key=lambda text: text.size)
+    copies = [Upload(name, longest.content.encode()) for name in ("wire.txt", "copy.txt")]
+    assert len(texts.adding(copies).read().listed) == len(texts.listed) + 2
+    assert len(texts.adding(copies).reading(keep_copies=False).read().listed) <= len(texts.listed)
