@@ -1,4 +1,4 @@
-"""The word methods on parliaments: python -m benchmarks.word_methods DATA [parties] [placing]"""
+"""The word methods on parliaments: python -m benchmarks.word_methods DATA [parties] [placing] [differences]"""
 
 import sys
 from dataclasses import replace
@@ -66,7 +66,24 @@ def placing(data: Path) -> None:
             )
 
 
-PARTS = {"parties": parties, "placing": placing}
+def differences(data: Path) -> None:
+    """Split each party's speakers in two at random, and count the halves that are called different."""
+    called: dict[str, list[bool]] = {method: [] for method in METHODS}
+    for speeches, _ in parliaments(data).values():
+        speaker = speeches["speaker"].factorize()[0]
+        half = np.random.default_rng(0).choice(["A", "B"], speaker.max() + 1)[speaker]
+        corpus = read(
+            speeches.assign(party=speeches["party"] + " " + half, whole=speeches["party"]), BY_PARTY
+        )
+        for method, settings in METHODS.items():
+            scale = scale_texts(corpus, settings)
+            pairs = [list(labels) for _, labels in scale.table.groupby("whole")["label"] if len(labels) == 2]
+            called[method] += [difference(scale, *pair).is_real for pair in pairs]
+    for method, verdicts in called.items():
+        print(f"{method:12}{sum(verdicts)} of {len(verdicts)} pairs of halves called different")
+
+
+PARTS = {"parties": parties, "placing": placing, "differences": differences}
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:

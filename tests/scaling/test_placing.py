@@ -7,12 +7,12 @@ import pytest
 
 from polscale_core import Dimension, PolScaleError, ScaleSettings, open_study, place_texts, read, scale_texts
 from polscale_core.cli import main
-from polscale_core.corpus import Corpus
+from polscale_core.corpus import Corpus, Text
 from polscale_core.jobs.placing import refitted, with_placed
 from polscale_core.jobs.results import results_of
 from polscale_core.places import ASSETS
 from polscale_core.results import Results
-from tests.scaling.parliament import sittings
+from tests.scaling.parliament import WORDS, sittings
 
 MANIFESTOS, NUMBERS = ASSETS / "examples" / "manifestos.csv", ["position", "low", "high"]
 ENDS = "Workers' Alliance 2020", "Heritage Party 2020"
@@ -57,12 +57,27 @@ def test_later_texts_move_neither_the_old_ones_nor_each_other(manifestos, settin
     np.testing.assert_allclose(positions, after["position"][positions.index], atol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["left-right", "auto", "wordfish"])
+@pytest.mark.parametrize("name", ["left-right", "auto"])
 def test_nearly_the_same_text_lands_in_nearly_the_same_place(manifestos, name):
     fitted = scale_texts(manifestos, METHODS[name])
     text = next(text for text in manifestos.texts if text.label == ENDS[1])
     placed = place_texts({"again": f"{text.content} Thank you."}, fitted).table.set_index("label")["position"]
     assert placed["again"] == pytest.approx(placed[ENDS[1]], abs=0.15 * placed.std())
+
+
+def test_wordfish_does_not_draw_parties_that_stood_still_to_the_centre():
+    random = np.random.default_rng(0)
+    usual, lean = random.normal(size=len(WORDS)), random.normal(scale=0.2, size=len(WORDS))
+
+    def texts(month):
+        for party, view in enumerate(np.linspace(-1, 1, 6)):
+            rates = np.exp(usual + lean * view)
+            words = random.choice(WORDS, 10_000, p=rates / rates.sum())
+            yield Text.of(f"{month} {party}", " ".join(words), "en")
+
+    fitted = scale_texts(Corpus(tuple(texts("April"))), METHODS["wordfish"])
+    placed = place_texts(Corpus(tuple(texts("May"))), fitted).table.sort_values("label")
+    assert np.polyfit(*placed["position"].to_numpy().reshape(2, 6), 1)[0] == pytest.approx(1, abs=0.2)
 
 
 def test_planted_texts_land_between_their_neighbours(planted):

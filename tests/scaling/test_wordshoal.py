@@ -62,6 +62,14 @@ def test_speakers_with_no_link_to_the_rest_are_named_and_not_placed(january):
     assert {notice.subject for notice in scale.notices if notice.skipped} == set(strangers["speaker"])
 
 
+def test_debates_with_nothing_in_common_give_no_scale(january):
+    mixed = january.assign(
+        text=january.groupby("date")["text"].transform(np.random.default_rng(0).permutation)
+    )
+    with pytest.raises(PolScaleError, match="no divide"):
+        scale_texts(read(mixed.head(48), BY_SPEAKER), WORDSHOAL)
+
+
 def test_a_new_month_shows_which_party_moved(january):
     fitted = scale_texts(read(january), WORDSHOAL)
     placed = place_texts(sittings(2, shifts={"Blue": 1.0}), fitted).table.set_index("label")["position"]

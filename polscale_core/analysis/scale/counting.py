@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polscale_core.analysis.scale.fit import Fit, bootstrap_said, direction
 from polscale_core.errors import PolScaleError
@@ -17,9 +20,12 @@ from polscale_core.text.index import Index
 
 REFITS, STUDENT_T = 12, 2.178812829667228  # The t of a 95% interval, with that many degrees of freedom.
 REFIT_TOLERANCE = 1e-4
-APART_NOTE = (
-    "Word counts cannot compare languages, so each language was scaled apart. Compare positions only within "
-    "a language."
+FOLDS, MIN_SLOPE = 8, 0.2
+ANYWHERE = 1.96
+NOT_GENERAL = "the scale says little about new texts"
+STRETCHED = (
+    "Later texts were placed by the fitted word weights, and stretched to undo the pull to the centre that "
+    f"{FOLDS}-fold cross-validation of the fitted texts shows."
 )
 NO_CLEAR_AXIS = (
     "The texts have no clear main axis: a second difference in their words is about as strong as the first. The "
@@ -34,36 +40,42 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
     beta, psi = np.full((2, len(index.words)), np.nan)
     notes = _notes(index)
     reason = f"Wordfish needs {MIN_TEXTS} texts that share words in one language"
-    problems = []
+    problems, is_guess = [], np.zeros(index.text_count, bool)
     for texts, words in _languages(index):
         try:
             model = wordfish_for_all(index.counts[texts][:, words], index.fitted[texts])
         except NoScaleError as problem:
             problems.append(problem)
             continue
-        placed = np.isfinite(model.theta)
-        fitted = placed & index.fitted[texts]
-        sign = direction(model.theta[fitted], index.lengths[texts[fitted]])
-        position[texts], error[texts] = sign * model.theta, model.standard_error
-        beta[words], psi[words] = sign * model.beta, model.psi
+        placed, used = np.isfinite(model.theta), np.isfinite(model.beta)
+        texts, words, theta = texts[placed], words[used], model.theta[placed]
+        fitted, runs = index.fitted[texts], _Runs.of(index, texts, words)
+        slope, intercept = _held_out_line(runs, theta)
+        if slope < MIN_SLOPE:
+            is_guess[texts[~fitted]], slope, intercept = True, 1, 0
+        sign = direction(theta[fitted], index.lengths[texts[fitted]])
+        unit = np.where(fitted, 1, slope)
+        position[texts] = sign * (theta - np.where(fitted, 0, intercept)) / unit
+        error[texts] = model.standard_error[placed] / unit
+        beta[words], psi[words] = sign * model.beta[used], model.psi[used]
+        if intervals:
+            gaps[:, texts] = _refit_deviations(runs, theta, seed) / unit
         if not (model.converged and model.stands_out):
             notes += (NO_CLEAR_AXIS if model.converged else UNSETTLED,)
-        if intervals:
-            used = words[np.isfinite(model.beta)]
-            gaps[:, texts[placed]] = _refit_deviations(index, texts[placed], used, model.theta[placed], seed)
     if np.isnan(position).all():
         raise problems[0]
     notes = tuple(dict.fromkeys(notes))
     return Fit(
         position,
-        STUDENT_T * np.sqrt(np.mean(gaps**2, axis=0)),
-        np.where(np.isnan(position), reason, ""),
+        np.maximum(STUDENT_T * np.sqrt(np.mean(gaps**2, axis=0)), ANYWHERE * is_guess),
+        np.select([np.isnan(position), is_guess], [reason, NOT_GENERAL], ""),
         standard_error=error,
         word_weights=_word_table(index, beta, psi),
         notes=notes,
         said=(
             "Positions are Wordfish estimates (Slapin & Proksch 2008), from words in two or more texts.",
             *notes,
+            *([] if index.fitted.all() else [STRETCHED]),
             *bootstrap_said(intervals, REFITS, seed),
         ),
         turned_apart=index.text_language,
@@ -111,24 +123,66 @@ def _notes(index: Index) -> tuple[str, ...]:
     return (APART_NOTE,) if len(index.languages) > 1 else ()
 
 
-def _refit_deviations(
-    index: Index, texts: np.ndarray, words: np.ndarray, theta: np.ndarray, seed: int
-) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class _Runs:
+    """The runs of some texts, counted in some words. `text` and `fitted` are by place among those texts."""
+
+    counts: sparse.csr_array
+    text: np.ndarray
+    fitted: np.ndarray
+
+    @classmethod
+    def of(cls, index: Index, texts: np.ndarray, words: np.ndarray) -> "_Runs":
+        runs = np.flatnonzero(np.isin(index.run_text, texts))
+        counts = index.run_counts[runs][:, words]
+        worded = np.flatnonzero(counts.sum(axis=1))
+        return cls(counts[worded], np.searchsorted(texts, index.run_text[runs[worded]]), index.fitted[texts])
+
+    @property
+    def spans(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each run, its text's first run and number of runs."""
+        return np.searchsorted(self.text, self.text), np.bincount(self.text)[self.text]
+
+    def sums(self, chosen: np.ndarray) -> sparse.csr_array:
+        """Texts by words, from the `chosen` runs, which may repeat."""
+        choice = membership(chosen, len(self.text)).T
+        return membership(self.text[chosen], len(self.fitted)) @ choice @ self.counts
+
+
+def _held_out_line(runs: _Runs, theta: np.ndarray) -> tuple[float, float]:
+    """Where the fitted texts' own words land when they are left out of the fit: a slope and an intercept on θ.
+
+    A fitted text has shaped the word weights, so it lies further out than a new text with the same views would.
+    Without this line to undo that, every party would seem to move to the centre in a tracker's first month.
+    """
+    if (fitted := runs.fitted).all():
+        return 1, 0
+    first, sizes = runs.spans
+    fold = (np.arange(len(first)) - first) * FOLDS // sizes
+    known, landed, step = theta[fitted], [], Step("Checking the scale on unseen words", FOLDS)
+    is_kept = np.arange(2 * len(known)) < len(known)
+    for number in range(FOLDS):
+        kept, unseen = (
+            runs.sums(np.flatnonzero(chosen))[fitted] for chosen in (fold != number, fold == number)
+        )
+        with suppress(NoScaleError):
+            refit, placed = np.split(wordfish_for_all(sparse.vstack([kept, unseen]), is_kept).theta, 2)
+            landed.append(np.column_stack([known, placed * np.copysign(1, np.nansum(refit * known))]))
+        step.advance()
+    pairs = np.concatenate([np.zeros((0, 2)), *landed])
+    pairs = pairs[np.isfinite(pairs[:, 1])]
+    return tuple(np.polyfit(pairs[:, 0], pairs[:, 1], 1)) if len(set(pairs[:, 0])) > 1 else (0, 0)
+
+
+def _refit_deviations(runs: _Runs, theta: np.ndarray, seed: int) -> np.ndarray:
     """Wordfish's own standard errors take the word weights as known, and are far too small. So refit.
 
     Refits are dear, so there are few, and the margin comes from their spread instead of a quantile.
     """
-    runs = np.flatnonzero(np.isin(index.run_text, texts))
-    counts = index.run_counts[runs][:, words]
-    worded = np.flatnonzero(counts.sum(axis=1))
-    counts, text = counts[worded], np.searchsorted(texts, index.run_text[runs[worded]])
-    first, sizes = np.searchsorted(text, text), np.bincount(text)[text]
-    fitted = index.fitted[texts]
+    (first, sizes), fitted = runs.spans, runs.fitted
 
     def deviation(random: np.random.Generator) -> np.ndarray:
-        drawn = (
-            membership(text, len(texts)) @ membership(first + random.integers(sizes), len(text)).T @ counts
-        )
+        drawn = runs.sums(first + random.integers(sizes))
         drawn = drawn[:, np.flatnonzero(fitted @ drawn)]
         try:
             model = wordfish(drawn[fitted], tolerance=REFIT_TOLERANCE)

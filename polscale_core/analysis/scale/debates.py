@@ -1,4 +1,4 @@
-"""Wordshoal on a table of speeches. The factor is over speakers, however their speeches are pooled into texts."""
+"""Wordshoal on a table of speeches."""
 
 from contextlib import suppress
 
@@ -19,13 +19,14 @@ from polscale_core.text.normal import folded
 MIN_SPEAKERS = 4
 MIN_WORDS = 50
 MIN_DEBATES = 2
+NO_SPREAD = 0.01
 NO_DEBATE = (
     f"it has no speech of {MIN_WORDS} words in a debate with {MIN_SPEAKERS} speakers who link it to the rest"
 )
 SAID = (
     "Positions are Wordshoal estimates (Lauderdale & Herzog 2016): Wordfish within each debate, then one factor "
-    "over the speakers' positions in the debates, fitted by variational Bayes. Intervals are 95% posterior "
-    "intervals, widened where the speakers within a text differ."
+    "over the speakers' positions there, with a value for each {}, fitted by variational Bayes. Intervals are "
+    "95% posterior intervals, widened where the speakers within a text differ."
 )
 
 
@@ -36,15 +37,17 @@ def has_debates(corpus: Corpus) -> bool:
 def by_wordshoal(index: Index) -> Fit:
     """`index` is by part."""
     rows = _rows(index)
-    table = rows.groupby("speech").first()
+    table, actor = rows.groupby("speech").first(), _actor(rows)
     counts = membership(rows["speech"].to_numpy(), len(table)) @ index.run_counts[rows.index]
-    speeches = Speeches(
-        table["speaker"].to_numpy(), table["debate"].to_numpy(), _within_debates(counts, table)
-    )
+    speeches = Speeches(table[actor].to_numpy(), table["debate"].to_numpy(), _within_debates(counts, table))
     speaker_count, debate_count = speeches.speaker.max() + 1, speeches.debate.max() + 1
     scaled, batch = np.isfinite(speeches.position), table["batch"].to_numpy()
     fitted = _linked(speeches, scaled & (batch == 0))
     speakers = wordshoal(speeches.where(fitted), speaker_count, debate_count)
+    if np.ptp(speakers.theta) < NO_SPREAD:
+        raise PolScaleError(
+            "Wordshoal found no divide that comes back from debate to debate. Add debates, or pool by party."
+        )
 
     # A later debate gets its line from the speakers who are on the scale already.
     is_later = ~np.isin(speeches.debate, speeches.debate[batch == 0])
@@ -70,12 +73,12 @@ def by_wordshoal(index: Index) -> Fit:
         np.where(np.isnan(position), NO_DEBATE, ""),
         standard_error=error,
         notes=(note,),
-        said=(SAID, note),
+        said=(SAID.format(actor), note),
     )
 
 
 def _rows(index: Index) -> pd.DataFrame:
-    """For each run that is part of a debate, the numbers of its text, batch, speaker, debate and speech."""
+    """For each run that is part of a debate, the numbers of its text, batch, speaker, party, debate and speech."""
     facts = pd.DataFrame([{**part.facts, "language": part.language} for part in index.run_parts])
     facts = facts.reindex(
         columns=["debate", "date", "country", "language", "speaker", "party"], fill_value=""
@@ -89,9 +92,18 @@ def _rows(index: Index) -> pd.DataFrame:
     for other in (rows["party"], rows["text"].astype(str)):
         rows["speaker"] = rows["speaker"].where(rows["speaker"] != "", other)
     rows["speaker"] = rows.groupby(["country", "speaker"], sort=False).ngroup()
+    rows["party"] = rows.groupby(
+        ["country", rows["party"].replace("", None).fillna(rows["speaker"].astype(str))], sort=False
+    ).ngroup()
     rows["debate"] = _debate_numbers(rows)
     rows["speech"] = rows.groupby(["debate", "text", "speaker"]).ngroup()
-    return rows[["text", "batch", "speaker", "debate", "speech"]]
+    return rows[["text", "batch", "speaker", "party", "debate", "speech"]]
+
+
+def _actor(rows: pd.DataFrame) -> str:
+    """Who has a value on the factor. Where parties are asked for, they have: most speakers say too little."""
+    in_text = rows[rows["batch"] == 0].groupby("text")[["speaker", "party"]].nunique().max()
+    return "party" if in_text["speaker"] > in_text["party"] == 1 else "speaker"
 
 
 def _debate_numbers(rows: pd.DataFrame) -> pd.Series:

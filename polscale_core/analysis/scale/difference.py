@@ -87,6 +87,8 @@ def difference_in(results: Results, first: Side, second: Side) -> Difference:
     ends = results.summary.ends[:: -1 if gap > 0 else 1]
     passages = pd.concat(map(_passages, [results["passages"]] * 2, names, sides, ends), ignore_index=True)
     verdict = _verdict(names, ends[0], abs(gap), margin, texts)
+    if results.summary.facts["method"] == "unsupervised" and len(set(texts.get("placement", ()))) > 1:
+        verdict += " Under this method, texts that are placed later lie somewhat nearer the centre."
     return Difference(
         names[0], names[1], gap, gap - margin, gap + margin, verdict, pd.DataFrame([summary]), passages
     )
