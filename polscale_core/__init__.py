@@ -23,6 +23,7 @@ _HOMES = {
     "open_study": "study.storage",
     "place_texts": "jobs.placing",
     "read": "readers",
+    "read_known": "analysis.validation.known",
     "scale_texts": "analysis.scale.run",
     "split_names": "analysis.camps",
     "study_tables": "jobs.reporting",

@@ -153,7 +153,9 @@ def test_auc_is_mann_whitneys_whichever_group_is_first(planted, names):
 
 def test_each_pair_of_groups_has_an_auc_and_two_groups_compare_methods(planted):
     scale, groups = scale_texts(planted, WORDFISH), pd.Series(list("aabcbcd"), LINE.index)
-    scores = evaluate(with_positions(scale, LINE), groups).scores
+    evaluation = evaluate(with_positions(scale, LINE), groups)
+    scores = evaluation.scores
+    assert len(evaluation.points) == 6
     expected = {"a (2) against b (2)": 1, "a (2) against c (2)": 1, "b (2) against c (2)": 0.75}
     assert dict(zip(scores["groups"], scores["value"], strict=True)) == expected
     assert compare([scale, scale], pd.Series(list("aaabbbb"), LINE.index))["auc"].tolist() == [1, 1]

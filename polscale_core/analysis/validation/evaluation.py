@@ -50,6 +50,7 @@ def evaluate(scale: Scale, known: pd.Series) -> Evaluation:
     """
     points = _points(scale, known)
     if _are_groups(known):
+        points = points[points.groupby("known")["known"].transform("size") >= MIN_GROUP_SIZE]
         return Evaluation(pd.DataFrame(_auc_rows(points)), points.drop(columns="axis"), flipped=False)
     found = _turned(points)
     rows = [{"metric": name} | _scores(metric, points) for name, metric in METRICS.items()]

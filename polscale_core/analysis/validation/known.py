@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -100,6 +101,14 @@ def match_known(
             match = Match(row, CHOSEN) if row in range(len(table)) else UNMATCHED
         found[text.label] = match
     return Known(table, numbers, groups, column, found, row_names, countries)
+
+
+def read_known(
+    path: str | Path, corpus: Corpus, *, column: str | None = None, country: str = "", year: int | None = None
+) -> Known:
+    """The table at `path`, matched to `corpus`. `country` and `year` are for texts that give none of their own."""
+    upload = Upload(Path(path).name, Path(path).read_bytes())
+    return match_known(upload, corpus, column=column, country=country, year=year)
 
 
 def metadata_columns(corpus: Corpus) -> list[str]:
