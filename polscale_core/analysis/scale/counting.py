@@ -23,6 +23,10 @@ REFIT_TOLERANCE = 1e-4
 FOLDS, MIN_SLOPE = 8, 0.2
 ANYWHERE = 1.96
 NOT_GENERAL = "the scale says little about new texts"
+APART_NOTE = (
+    "Word counts cannot compare languages, so each language was scaled apart. Compare positions only within "
+    "a language."
+)
 STRETCHED = (
     "Later texts were placed by the fitted word weights, and stretched to undo the pull to the centre that "
     f"{FOLDS}-fold cross-validation of the fitted texts shows."
