@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from polscale_core import PolScaleError, ScaleSettings, compare, evaluate, scale_texts
+from polscale_core import PolScaleError, ReadOptions, ScaleSettings, compare, evaluate, read, scale_texts
 from polscale_core.analysis.validation.evaluation import compare_with_rivals
 from polscale_core.corpus import Corpus, Text
 from polscale_core.methods import metrics
+from tests.scaling.parliament import sittings
 
 LINE = pd.Series({f"t{step}": float(step) for step in range(7)})
 
@@ -54,6 +55,13 @@ def test_only_an_axis_without_a_direction_is_flipped(planted):
     assert up.flipped != down.flipped
     assert up.scores["value"][0] == down.scores["value"][0] == 1
     assert up.scores["random"][0] > 0.6 > named.scores["random"][0]
+
+
+def test_wordshoal_has_no_direction_of_its_own():
+    scale = scale_texts(read(sittings(1), ReadOptions(group_by="speaker")), ScaleSettings(method="wordshoal"))
+    backwards = evaluate(scale, -scale.table.set_index("label")["position"])
+    assert backwards.flipped
+    assert backwards.scores["value"].tolist() == pytest.approx([1, 1, 1])
 
 
 def test_a_method_does_not_beat_itself(planted):

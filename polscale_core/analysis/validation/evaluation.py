@@ -14,7 +14,7 @@ from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
 from polscale_core.methods import metrics
 from polscale_core.methods.metrics import METRICS, Metric
-from polscale_core.settings.scale import ScaleSettings, Unsupervised, Wordscores
+from polscale_core.settings.scale import ScaleSettings, Unsupervised, Wordscores, Wordshoal
 
 MIN_MATCHED = 4
 RIVALS = {
@@ -130,7 +130,8 @@ def _points(scale: Scale, known: pd.Series) -> pd.DataFrame:
     if scale.fit.turned_apart is not None:
         points["axis"] = scale.fit.turned_apart[scale.rows]
     else:
-        points["axis"] = "all" if isinstance(axis, Unsupervised) and axis.pivots is None else ""
+        is_free = isinstance(axis, Wordshoal) or (isinstance(axis, Unsupervised) and axis.pivots is None)
+        points["axis"] = "all" if is_free else ""
     points = points[~points["label"].isin(reference_labels(scale))].dropna()
     if len(points) < MIN_MATCHED or points["known"].nunique() < 2 or points["position"].nunique() < 2:
         raise PolScaleError(
