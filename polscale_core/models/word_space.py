@@ -18,7 +18,7 @@ from polscale_core.models.own_vectors import joined_vectors, stamps
 from polscale_core.settings.vectors import OwnVectors
 from polscale_core.text.index import Index
 
-WORDS_PER_BLOCK = 20_000
+WORDS_PER_BLOCK = 1000
 MEAN_PIECES = range(10, 60_010, 60)  # A fixed sample, so that a word's vector is the same in every corpus.
 
 
@@ -45,7 +45,7 @@ class WordSpace:
     @cached_property
     def normalised(self) -> "WordSpace":
         blocks = (slice(top, top + WORDS_PER_BLOCK) for top in range(0, len(self.known), WORDS_PER_BLOCK))
-        lengths = np.concatenate([np.linalg.norm(self.vectors(block), axis=1) for block in blocks])
+        lengths = np.sqrt(np.concatenate([np.vecdot(rows, rows) for rows in map(self.vectors, blocks)]))
         return self.scaled(1 / np.maximum(lengths, 1e-12))
 
 

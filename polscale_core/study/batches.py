@@ -6,6 +6,8 @@ from itertools import chain, count
 
 from polscale_core.corpus import Corpus, Notice, Part, Text
 
+REPEATS = "New texts"
+
 
 def unseen(new: Corpus, old: Iterable[Text]) -> Corpus:
     """`new` without the files and dated rows that `old` has, since a tracker's folder or table grows."""
@@ -19,7 +21,7 @@ def unseen(new: Corpus, old: Iterable[Text]) -> Corpus:
         return new
     gone = {text.label for text in new.texts} - {text.label for text in texts}
     notice = Notice(
-        "New texts", f"Files or rows that are on the scale already, and were not added again: {known:,}."
+        REPEATS, f"Files or rows that are on the scale already, and were not added again: {known:,}."
     )
     return Corpus(tuple(texts), (*(each for each in new.notices if each.subject not in gone), notice))
 
@@ -41,7 +43,8 @@ def followed_by(old: Corpus, new: Corpus, batch: int) -> Corpus:
         text_id = f"{text.id}-{batch}" if text.id in ids else text.id
         texts.append(replace(text, label=called[text.label], id=text_id, batch=batch))
     notices = (replace(each, subject=called.get(each.subject, each.subject)) for each in new.notices)
-    return Corpus((*old.texts, *texts), tuple(dict.fromkeys((*old.notices, *notices))))
+    earlier = (each for each in old.notices if each.subject != REPEATS)
+    return Corpus((*old.texts, *texts), tuple(dict.fromkeys((*earlier, *notices))))
 
 
 def _period(text: Text) -> str:

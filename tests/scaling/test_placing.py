@@ -175,7 +175,9 @@ def test_anchors_follow_a_flip_and_hold_for_no_other_axis(manifestos):
     placed = place_texts(Corpus(tuple(new)), scale_texts(Corpus(tuple(old)), METHODS["auto"]))
     flipped = scale_texts(placed.corpus, replace(placed.settings, flip=True))
     assert numbers(flipped.table)["low"].sort_index().equals(-numbers(placed.table)["high"].sort_index())
-    other = numbers(scale_texts(placed.corpus, replace(placed.settings, as_published=True)).table)
+    refit = scale_texts(placed.corpus, replace(placed.settings, as_published=True))
+    assert "Fitted anew" in {notice.subject for notice in refit.notices}
+    other = numbers(refit.table)
     alone = numbers(scale_texts(Corpus(tuple(old)), METHODS["published"]).table)
     np.testing.assert_allclose(other.loc[alone.index, "position"], alone["position"], atol=1e-5)
 

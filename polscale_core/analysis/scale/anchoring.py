@@ -20,6 +20,7 @@ FIXED = "Fixed scale"
 MEASURES = {"position": ("low", "high"), "score": ("score_low", "score_high")}
 ANCHORED = ("position", "low", "high", "se", "score", "score_low", "score_high")
 MIN_LINKS = 3
+REFITTED = "The fitted texts or the settings have changed since texts were placed, so the numbers are not the old ones."
 SAME, TOO_DIFFERENT = 0.01, 0.35  # The scatter between old and recomputed positions, in standard deviations.
 
 
@@ -58,8 +59,10 @@ def anchored(
             f"The scale is fitted on {(~is_later).sum():,} texts. {is_later.sum():,} more were placed on it"
         )
         notices.append(Notice(FIXED, f"{message} later, and have no say in it."))
-    if (anchors := settings.anchors) is None or anchors.basis != _basis(corpus.texts, settings):
+    if (anchors := settings.anchors) is None:
         return table, notices
+    if anchors.basis != _basis(corpus.texts, settings):
+        return table, [*notices, Notice("Fitted anew", REFITTED)]
     old = pd.DataFrame.from_dict(dict(anchors.rows), orient="index", columns=list(anchors.columns))
     old = old.reindex([text.digest for text in texts]).set_axis(table.index)
     scatters = []

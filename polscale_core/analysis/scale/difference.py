@@ -144,6 +144,6 @@ def _verdict(names: list[str], end: str, gap: float, margin: float, texts: pd.Da
         f"(95% interval {gap - margin:.{digits}f} to {gap + margin:.{digits}f})."
     )
     if gap <= margin:
-        return f"These texts cannot tell. {size} The interval includes no difference."
+        return f"These texts cannot tell. {size} The interval includes zero."
     luck = "which passages were written" + (" and which texts are in each group" if len(texts) > 2 else "")
     return f"The difference is more than chance. {size} That allows for {luck}, not for errors of the method."
