@@ -1,4 +1,4 @@
-"""The people in the news, split into two camps, and the evidence for it."""
+"""The people in the news, split into camps, and the evidence for it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
 from polscale_core.jobs import reporting
 from polscale_core.report import name_exhibits
-from polscale_core.report.exhibit import Shown
+from polscale_core.report.exhibit import Maker, Shown
 
 SOURCE = ["article", "date"]
 
@@ -49,7 +49,9 @@ def _camps(shown: Shown) -> None:
     exhibit = name_exhibits.camps(shown)
     exhibits.show(shown, exhibit)
     words, table = name_exhibits.camp_words(shown).table, shown.results["names"]
-    for camp, place in zip(shown.results.summary.ends, st.columns(2, border=True), strict=True):
+    for camp, place in zip(
+        shown.results.summary.ends, st.columns(len(shown.results.summary.ends), border=True), strict=True
+    ):
         members = table[table["camp"] == camp].sort_values("mentions", ascending=False)
         place.markdown(f"**{feedback.plain(camp)}**")
         place.caption(
@@ -60,6 +62,14 @@ def _camps(shown: Shown) -> None:
             for row in members.itertuples()
         )
         place.text("\n".join(lines))
+    if outsiders := [f"{row.name}: {row.reason}" for row in table.itertuples() if not row.camp]:
+        with st.container(border=True):
+            st.markdown("**No camp**")
+            st.text("\n".join(outsiders))
+
+
+def _map(shown: Shown) -> None:
+    exhibits.show(shown, name_exhibits.camp_map(shown))
 
 
 def _person(shown: Shown) -> None:
@@ -67,7 +77,7 @@ def _person(shown: Shown) -> None:
     name = st.selectbox("Person", table.index, key="person", persist_state="session")
     person = table.loc[name]
     st.text(
-        f"{person['camp'] or 'No camp'}; on that side in {person['stability']:.0%} of resamples. "
+        f"{person['camp'] or 'No camp'}. {person['reason'] or 'A clear member'}. Stability {person['stability']:.0%}; "
         f"{person['mentions']:,} mentions; {person['blocks_kept']} of {person['blocks_total']} blocks kept."
     )
     exhibits.show(shown, name_exhibits.relations(shown, name))
@@ -98,11 +108,12 @@ def _heat_map(shown: Shown) -> None:
         exhibits.show(shown, exhibit)
 
 
-def _over_time(shown: Shown) -> None:
-    if exhibit := name_exhibits.over_time(shown):
+def _views(makers: tuple[Maker, ...], needs: str, column: str, shown: Shown) -> None:
+    made = [exhibit for make in makers if (exhibit := make(shown))]
+    for exhibit in made:
         exhibits.show(shown, exhibit)
-    else:
-        st.info("This view needs articles from several dates. Upload a table with a date column.")
+    if not made:
+        st.info(f"This view needs {needs}. Upload a table with a {column} column.")
 
 
 def _robustness(shown: Shown) -> None:
@@ -121,10 +132,14 @@ def _people(shown: Shown) -> None:
 
 VIEWS: dict[str, Callable[[Shown], None]] = {
     "Camps": _camps,
+    "Map": _map,
     "One person": _person,
     "Passages": _passages,
     "Heat map": _heat_map,
-    "Over time": _over_time,
+    "Over time": partial(_views, name_exhibits.OVER_TIME, "articles from several dates", "date"),
+    "By outlet": partial(
+        _views, name_exhibits.BY_OUTLET, "articles from several outlets", "source or outlet"
+    ),
     "Does it hold?": _robustness,
     "Edit names": _people,
 }

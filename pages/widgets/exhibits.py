@@ -96,7 +96,7 @@ def quotations(frame: pd.DataFrame, *, source: list[str]) -> None:
 
 
 def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, ...], *, source: list[str]) -> None:
-    for side, place in zip(sides, st.columns(2), strict=True):
+    for side, place in zip(sides, st.columns(len(sides)), strict=True):
         with place:
             st.markdown(f"**{plain(side[:1].upper() + side[1:])}**")
             quotations(exhibit.table[exhibit.table[column] == side], source=source)

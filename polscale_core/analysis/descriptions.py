@@ -1,18 +1,12 @@
-"""The methods paragraphs, which say what was run."""
-
-from typing import TYPE_CHECKING
+"""The methods paragraph of a scale, which says what was run."""
 
 from polscale_core.analysis.scale.anchoring import FIXED
 from polscale_core.analysis.scale.measures import borrows_passages
 from polscale_core.analysis.scale.result import Scale
 from polscale_core.models.conversion import SMALL
-from polscale_core.models.pipelines import VERSION, default_pipeline
 from polscale_core.settings.scale import Named, Wordscores
 from polscale_core.text.language import LANGUAGE_NAMES
 from polscale_core.version import VERSION as POLSCALE
-
-if TYPE_CHECKING:  # A scale need not load the code that finds names.
-    from polscale_core.analysis.camps import NameSplit
 
 
 def scale_methods(scale: Scale) -> str:
@@ -63,25 +57,3 @@ def _used_encoder(scale: Scale) -> bool:
         return True
     unpaired = {language for language, _ in own.files} - {own.target, *(pair[0] for pair in own.dictionary)}
     return bool(unpaired) or borrows_passages(scale.index, settings.measure, settings.as_published)
-
-
-def names_methods(split: "NameSplit") -> str:
-    settings, texts = split.settings, split.cast.mentions.articles.texts
-    pipelines = ", ".join(sorted({f"{default_pipeline(text.language)} {VERSION}" for text in texts}))
-    found = (
-        "listed by the analyst"
-        if settings.listed_only
-        else f"found with spaCy ({settings.pipeline or pipelines})"
-    )
-    method = "the method of Chen & Wu (2010), exactly as published"
-    if not settings.as_published:
-        method = "the method of Chen & Wu (2010), extended with the wording around the names"
-    said = [
-        f"PolScale {POLSCALE} split the {len(split.table)} most mentioned people in {len(texts):,} articles by {method}.",
-        f"People were {found}, with {len(settings.edits)} entries by the analyst.",
-        f"Blocks were {settings.block}s, α was {settings.alpha:g}, the off-topic threshold was {settings.beta:g} "
-        f"(keeping {split.blocks_kept:,} of {split.blocks_total:,} blocks), and the axis was number {settings.axis}.",
-        *(f"The words for {camp.name} were: {', '.join(camp.words)}." for camp in settings.camps),
-        "Stability is the share of seeded bootstrap resamples of the articles that put a person on the same side.",
-    ]
-    return " ".join(said)

@@ -56,7 +56,7 @@ def parser() -> argparse.ArgumentParser:
         "--evidence", type=Path, metavar="CSV", help="write the passages that separate them"
     )
 
-    names = _job(commands, "names", "split the people in the news into two camps")
+    names = _job(commands, "names", "split the people in the news into camps")
     add = names.add_argument_group("method").add_argument
     add(
         "--alpha",
@@ -68,7 +68,18 @@ def parser() -> argparse.ArgumentParser:
     add("--top", type=int, metavar="N", help="how many people")
     add("--block", choices=["paragraph", "article"], help="what counts as appearing together")
     add("--as-published", **SWITCH, help="the exact method of Chen & Wu (2010)")
-    add("--camp", action="append", metavar="NAME=WORD,...", help="a camp's name and words; give it twice")
+    add(
+        "--camp",
+        action="append",
+        metavar="NAME=WORD,...",
+        help="a camp's name and words; give it for each camp",
+    )
+    add(
+        "--camp-count",
+        type=int,
+        metavar="K",
+        help="how many camps to look for without --camp; 2 unless given",
+    )
     add("--axis", type=int, metavar="N", help="use the second or third strongest split")
     add(
         "--names",

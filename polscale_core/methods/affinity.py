@@ -1,20 +1,19 @@
-"""Our extension of Chen & Wu: several kinds of evidence about pairs of people, and a loading for each person.
+"""Our extension of Chen & Wu: several kinds of evidence about pairs of people, and a camp for each person.
 
-Arrays about pairs start with an axis of bootstrap samples.
+Arrays about pairs start with an axis of samples of the articles.
 """
 
 import numpy as np
 from scipy import sparse
+from scipy.cluster.vq import kmeans
+from scipy.special import softmax
 
 from polscale_core.methods.chen_wu import cosine_to_centroid, ratio
 
-SPREAD = 0.8
-LINK_WEIGHT = 2
 PROMINENCE = 0.25
 FEWEST_KEPT = 5
-# About the least spread that each kind of evidence has in a real corpus.
-_CORRELATION_SPREAD, _LINK_SPREAD, _LABEL_SPREAD = 0.02, 0.04, 0.1
-_BASIS = 24
+SEED_GAIN, SEED_PRIOR, ROUNDS = 1.5, 3, 8
+_BASIS = 16
 _STRONGEST = 2  # Standard deviations, so that one inseparable pair cannot become the axis.
 
 
@@ -40,15 +39,6 @@ def prominence(mentions: np.ndarray) -> np.ndarray:
     return weight / weight.mean()
 
 
-def from_correlation(correlation: np.ndarray) -> np.ndarray:
-    return standardised(correlation, _CORRELATION_SPREAD)
-
-
-def from_wording(links: list[np.ndarray], labels: np.ndarray) -> np.ndarray:
-    linked = standardised(link_balance(*links), _LINK_SPREAD)
-    return LINK_WEIGHT * linked + standardised(label_similarity(labels), _LABEL_SPREAD)
-
-
 def standardised(matrix: np.ndarray, least_spread: float) -> np.ndarray:
     """Without the diagonal and each person's general closeness to everyone, and with unit spread.
 
@@ -68,41 +58,60 @@ def standardised(matrix: np.ndarray, least_spread: float) -> np.ndarray:
     return np.clip(matrix, -_STRONGEST, _STRONGEST, out=matrix)
 
 
-def link_balance(joined: np.ndarray, opposed: np.ndarray, unmarked: np.ndarray) -> np.ndarray:
-    """How much more often than usual two people are joined rather than opposed, shrunk when it is seldom."""
-    balance, total = joined - opposed, joined + opposed + unmarked
+def link_balance(balance: np.ndarray, total: np.ndarray) -> np.ndarray:
+    """How much friendlier than usual the links between two people are, shrunk when there are few."""
     usual = ratio(balance.sum(axis=(1, 2), keepdims=True), total.sum(axis=(1, 2), keepdims=True))
     return (balance - usual * total) / (total + 3)
 
 
 def label_similarity(counts: np.ndarray) -> np.ndarray:
-    """Cosines of the roots of people's label counts."""
-    profiles = np.sqrt(ratio(counts, counts.sum(axis=2, keepdims=True)))
+    """Cosines of the roots of people's label counts, shrunk when they have few."""
+    profiles = np.sqrt(ratio(counts, counts.sum(axis=2, keepdims=True) + 2))
     return profiles @ profiles.mT
 
 
-def resampled_axis(samples: np.ndarray, basis: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
-    """An eigenvector of each sample and its eigenvalue, sought among the leading eigenvectors of the whole.
-
-    One multiplication by the sample then restores each person's own noise.
-    """
+def leading_axes(samples: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """Each sample's first eigenvectors, sought among the leading eigenvectors of the whole, which is far faster."""
     basis = basis[:, :_BASIS].astype(samples.dtype)
-    moved = samples @ basis
-    values, vectors = np.linalg.eigh(basis.T @ moved)
-    return (moved @ vectors[:, :, -axis, None])[:, :, 0], values[:, -axis]
+    return basis @ np.linalg.eigh(basis.T @ samples @ basis)[1][..., ::-1]
+
+
+def camps_along(axes: np.ndarray) -> np.ndarray:
+    """A score for each person and camp, from one eigenvector fewer than there are camps.
+
+    Beyond two camps this is spectral clustering: k-means of the people's directions (Ng, Jordan & Weiss 2001).
+    """
+    count = axes.shape[1] + 1
+    if count == 2:
+        return np.column_stack([axes, -axes])
+    lengths = np.linalg.norm(axes, axis=1, keepdims=True)
+    centres = kmeans(ratio(axes, np.sqrt(lengths * lengths.max())), count, rng=0)[0]
+    directions = ratio(centres, np.linalg.norm(centres, axis=1, keepdims=True))
+    return np.pad(axes @ directions.T, ((0, 0), (0, count - len(centres))))
 
 
 def camp_seeds(closeness: np.ndarray) -> np.ndarray:
-    """From -1 to 1, given how much each person is seen with each camp's words. Rarer words count for more."""
+    """Each person's lean to each camp, given how much they are seen with its words. Rarer words count for more."""
     totals = closeness.sum(axis=1, keepdims=True)
     balanced = closeness * np.sqrt(ratio(totals.mean(axis=2, keepdims=True), totals))
-    return (balanced[:, :, 0] - balanced[:, :, 1]) / (balanced.sum(axis=2) + 2)
+    return SEED_GAIN * _centred(balanced) / (balanced.sum(axis=2, keepdims=True) + SEED_PRIOR)
 
 
-def spread_seeds(matrix: np.ndarray, largest: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-    """The x in x = seeds + SPREAD · matrix · x / largest eigenvalue."""
-    system = np.eye(matrix.shape[-1], dtype=matrix.dtype) - SPREAD * ratio(matrix, largest[:, None, None])
-    return np.linalg.solve(system, seeds[:, :, None])[:, :, 0]
+def beliefs(scores: np.ndarray) -> np.ndarray:
+    """Scores that level off, so that nobody pulls harder than a certain member. With two camps this is tanh."""
+    return _centred(softmax(scores, axis=-1))
+
+
+def spread_seeds(influence: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+    """The x in x = seeds + influence · beliefs(x): the mean field of a Potts model."""
+    scores = seeds
+    for _ in range(ROUNDS):
+        scores = seeds + influence @ beliefs(scores)
+    return scores
+
+
+def _centred(by_camp: np.ndarray) -> np.ndarray:
+    return 2 * (by_camp - by_camp.mean(axis=-1, keepdims=True))
 
 
 def association(ties: np.ndarray, attacks: np.ndarray) -> tuple[float, float]:

@@ -1,117 +1,148 @@
-"""Strings that could be names, found without a model, so that the model need read only a few uses of each."""
+"""Strings that could be names, and one candidate for all the inflections of each."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 
 import regex
 
-from polscale_core.people.articles import Articles
-from polscale_core.people.lexicon import Lexicon, key, lexicon
+from polscale_core.people.articles import Articles, Span
+from polscale_core.people.lexicon import (
+    FAMILY_NAME_FIRST,
+    given_names,
+    is_title,
+    key,
+    uninflected,
+    words,
+    written,
+)
 
-Candidates = dict[str, list[int]]
-"""The places where each folded string starts."""
-
-MOST_WORDS = 5
-_HAN = "[\u3400-\u9fff]"
+MOST_WORDS = 6
+RARE = 6
+"""A string with fewer uses than this may be an accident."""
 
 
-def find_candidates(articles: Articles) -> Candidates:
-    found: Candidates = defaultdict(list)
-    trimmed: dict[tuple[str, str], list[tuple[int, str]]] = {}
-    chinese = []
-    for language, start, end in zip(
-        articles.languages, articles.starts.tolist(), articles.starts[1:].tolist(), strict=False
-    ):
-        if language == "zh":
-            chinese.append((start, end))
-            continue
-        words = lexicon(language)
-        for run in _capitalised(words).finditer(articles.folded, start, end):
-            if (run[0], language) not in trimmed:
-                trimmed[run[0], language] = _names_in(run[0], language, articles)
-            for offset, name in trimmed[run[0], language]:
-                found[name].append(run.start() + offset)
-    return {**found, **_chinese(articles, chinese)}
+@dataclass(eq=False)
+class Candidate:
+    spelling: str
+    language: str
+    spans: list[Span] = field(default_factory=list)
+    votes: list[tuple[float, float]] = field(default_factory=list)
+    """How far the tagger and the pipeline took it for a name, in each of the uses that they read."""
+
+    def __post_init__(self) -> None:
+        self.key = key(self.spelling)
+
+    @property
+    def uses(self) -> int:
+        return len(self.spans)
+
+    def absorb(self, other: "Candidate") -> None:
+        self.spans += other.spans
+        self.votes += other.votes
+
+
+def has_given_name(name: Candidate) -> bool:
+    parts = name.key.split()
+    if len(parts) == 1:
+        return name.language in ("zh", "ko") and len(name.key) == 3 and name.key[0] in given_names()
+    given = parts[-1 if name.language in FAMILY_NAME_FIRST else 0]
+    return (given in given_names() and given not in words("particles")) or parts[0] in words("styles")
+
+
+def capitalised_strings(articles: Articles) -> Iterator[Candidate]:
+    """What is left of the runs of capitalised words between their titles."""
+    for language, stretches in articles.stretches.items():
+        runs: dict[str, list[int]] = defaultdict(list)
+        for stretch in stretches:
+            for run in _run_pattern().finditer(articles.text, *stretch):
+                runs[run[0]].append(run.start())
+        spans: dict[str, list[Span]] = defaultdict(list)
+        for run, starts in runs.items():
+            for first, last in _between_titles(articles, run):
+                spans[run[first:last]] += [(start + first, start + last) for start in starts]
+        yield from (Candidate(string, language, sorted(places)) for string, places in spans.items())
 
 
 @cache
-def _capitalised(words: Lexicon) -> regex.Pattern[str]:
-    """Runs of capitalised words and initials, which particles may join."""
-    particles = "|".join(sorted(words.particles.listed))
-    word = r"(?:(?:\p{Lu}\.)+(?= \p{Lu})|(?:(?:al|el)-|d')?\p{Lu}[\p{L}\p{M}]*(?:-\p{L}+|'\p{Lu}\p{L}+)*)"
-    return regex.compile(rf"(?<![\w@#/-]){word}(?: (?:(?:{particles}) ){{0,2}}{word})*")
+def _run_pattern() -> regex.Pattern[str]:
+    """Capitalised words and initials, which particles may join."""
+    particles, styles = "|".join(written("particles")), "|".join(written("styles"))
+    initials = r"(?:\p{Lu}\.)+(?= \p{Lu})"
+    word = rf"(?:{initials}|(?:[ae]l-|\p{{Lu}}['’](?=\p{{Lu}}))?\p{{Lu}}[\p{{L}}\p{{M}}]*(?:-\p{{L}}+)*)"
+    return regex.compile(rf"(?<![\w@#/-])(?:(?:{styles}) )?{word}(?: (?:(?:{particles}) ){{0,2}}{word})*")
 
 
-def _names_in(run: str, language: str, articles: Articles) -> list[tuple[int, str]]:
-    """What is left of a run between its titles, with each piece's offset."""
-    words = lexicon(language)
+def _between_titles(articles: Articles, run: str) -> Iterator[Span]:
+    """Acronyms part names too. A style stays where it takes the place of a given name, as in "Lord Owen"."""
     pieces: list[list[re.Match[str]]] = [[]]
     for word in re.finditer(r"\S+", run):
-        lower = word[0].lower()
-        ends_name = word.end() == len(run) and (lower in words.also_surnames or lower in words.generations)
-        if lower in words.titles and not ends_name:
-            pieces.append([])
-        elif lower in words.peerages:
+        plain, piece = key(word[0]), pieces[-1]
+        ends_name = word.end() == len(run) and len(piece) == 1 and key(piece[0][0]) in given_names()
+        is_acronym = word[0].isupper() and word[0].isalpha() and 2 < len(plain) < 5
+        is_plain = (
+            not word.start()
+            and run.count(" ") == 1
+            and articles.lower_share(plain) > 0.75
+            and plain not in given_names()
+            and plain not in words("particles")
+        )
+        if plain in words("generations") or (ends_name and not is_acronym):  # "Julie Bishop"
+            piece.append(word)
+        elif plain in words("styles"):
             pieces.append([word])
+        elif is_acronym or is_plain or is_title(plain):
+            pieces.append([])
         else:
-            pieces[-1].append(word)
-    names = []
+            piece.append(word)
     for piece in pieces:
-        while piece and _opens_no_name([word[0] for word in piece], language, articles):
-            del piece[0]
-        while piece and (piece[-1][0].islower() or piece[-1][0].lower() in words.plain):
-            del piece[-1]
-        if 0 < len(piece) <= MOST_WORDS and len(name := run[piece[0].start() : piece[-1].end()]) > 1:
-            names.append((piece[0].start(), name))
-    return names
+        is_styled = bool(piece) and key(piece[0][0]) in words("styles")
+        capitals = [word for word in piece[is_styled:] if not word[0].islower()]
+        if 0 < len(capitals) <= MOST_WORDS:
+            opening = piece[0] if is_styled and len(capitals) == 1 else capitals[0]
+            yield opening.start(), capitals[-1].end()
 
 
-def _opens_no_name(piece: list[str], language: str, articles: Articles) -> bool:
-    """A given name may be an ordinary word, like "Bill", so only the very commonest are ruled out."""
-    word, lower, words = piece[0], piece[0].lower(), lexicon(language)
-    if word.islower() or lower in words.plain:
-        return True
-    if lower in words.peerages or words.is_nickname(lower):
-        return False
-    if lower in words.particles:  # "Von der Leyen" is a name; "Von Hans Meier" is a byline.
-        return lower in words.bylines and len(piece) > 2 and not piece[1].islower()
-    if len(piece) > 1 and not word.isupper() and lower in _stop_words(language):
-        return True
-    return lower in words.determiners or articles.word_counts[lower] > 5 * articles.word_counts[word.title()]
+def in_base_forms(articles: Articles, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Candidates that differ only in case, accents or inflection become one, under the usual base form."""
+    ranked = sorted(candidates, key=lambda each: (each.spelling.isupper(), -each.uses, each.spelling))
+    attested = Counter(word for each in ranked for word in each.spelling.split())
+    found: dict[tuple[str, str], Candidate] = {}
+    for each in ranked:
+        base = Candidate(_nominative(each, attested), each.language)
+        found.setdefault((base.language, base.key), base).absorb(each)
+    # A form that another can inflect to is no base, unless that other is so rare as to be a slip.
+    bases: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+    for (language, plain), each in found.items():
+        for form in ((language, inflected) for inflected in articles.forms_of(plain, language)):
+            if form in found and found[form] is not each and 8 * each.uses >= found[form].uses:
+                bases[form].append(each)
+    for form, sources in bases.items():
+        # Where each could be a form of the other, as in Greek, the base has a known given name or is longer.
+        rank = (has_given_name(found[form]), len(form[1]))
+        roots = [
+            each
+            for each in sources
+            if (others := bases.get((each.language, each.key))) is None
+            or (others == [found[form]] and (has_given_name(each), len(each.key)) > rank)
+        ]
+        if roots:
+            max(roots, key=lambda root: root.uses).absorb(found.pop(form))
+    return list(found.values())
 
 
-@cache
-def _stop_words(language: str) -> frozenset[str]:
-    from spacy.util import get_lang_class
-
-    try:
-        return frozenset(map(key, get_lang_class(language).Defaults.stop_words))
-    except ImportError:
-        return frozenset()
-
-
-def _chinese(articles: Articles, spans: list[tuple[int, int]]) -> Candidates:
-    """A surname with one or two more characters, if what follows varies as it does after a whole word."""
-    if not spans:
-        return {}
-    text = articles.folded
-    surnames = "".join(sorted(lexicon("zh").surnames.listed))
-    opening = re.compile(f"[{surnames}](?={_HAN})")
-    places: Candidates = defaultdict(list)
-    for start, end in spans:
-        for found in opening.finditer(text, start, end):
-            for length in (2, 3):
-                if (name := text[found.start() : found.start() + length]).isalpha():
-                    places[name].append(found.start())
-
-    def varied(neighbours: list[str]) -> bool:
-        commonest = Counter(filter(str.isalpha, neighbours)).most_common(1)
-        return not commonest or commonest[0][1] <= 0.8 * len(neighbours)
-
-    # A name often has the same title before it, so only what follows must vary.
-    return {
-        name: starts
-        for name, starts in places.items()
-        if len(starts) > 1 and varied([text[start + len(name)] for start in starts])
-    }
+def _nominative(name: Candidate, attested: Counter[str]) -> str:
+    """The base form of a full name whose words are inflected. The articles need not have it as a whole."""
+    parts = [word.title() if word.isupper() and len(word) > 3 else word for word in name.spelling.split()]
+    options = [uninflected(part, name.language) for part in parts]
+    if len(parts) < 2 or not options[-1] or key(parts[0]) in given_names():
+        return " ".join(parts)
+    known = [[base for base in bases if attested[base]] for bases in options]
+    if givens := [base for base in options[0] if key(base) in given_names()]:
+        known[0], known[-1] = known[0] or givens, known[-1] or options[-1]
+    bases = (
+        max(bases, key=attested.__getitem__, default=part) for bases, part in zip(known, parts, strict=True)
+    )
+    return " ".join(bases)

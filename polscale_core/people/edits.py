@@ -1,46 +1,26 @@
-"""The table in which the analyst merges, splits, renames, adds and excludes people, and uploaded lists."""
+"""The table in which the analyst merges, splits, renames, adds and excludes people."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from polscale_core.corpus import Corpus
-from polscale_core.errors import PolScaleError
-from polscale_core.people.finding import edited_people, found_people, mentions_in
+from polscale_core.people.finding import Person, found_in, mentions_in, owners_of
 from polscale_core.people.lexicon import key
-from polscale_core.people.people import Person
+from polscale_core.people.lists import is_included, listed_rows, split_spellings
 from polscale_core.settings.names import DEFAULTS, MOST_NAMES, NameEdit, NameSettings
 
-_HEADINGS = {
-    "name": ("name", "names", "person", "people", "full name"),
-    "spellings": ("spellings", "spelling", "aliases", "alias"),
-    "include": ("include",),
-    "camp": ("camp", "side", "party", "team"),
-}
-LIST_COLUMNS = tuple(heading for headings in _HEADINGS.values() for heading in headings)
-"""What to pass as `expected` to `read_table`, for a list of names or of known camps."""
-_NO = {"false", "no", "n", "0", "0.0", "exclude"}
+_COLUMNS = {"name": str, "spellings": str, "include": bool, "mentions": int, "id": str}
 
 
 def name_table(corpus: Corpus, settings: NameSettings = DEFAULTS) -> pd.DataFrame:
-    """name, spellings, include and mentions, for the most mentioned people and everyone edited."""
-    mentions = mentions_in(corpus, settings)
-    counts = dict(zip(mentions.people, np.bincount(mentions.person).tolist(), strict=True))
-    included, excluded = edited_people(found_people(corpus, settings)[1], settings.edits)
-    edited = {edit.name for edit in settings.edits}
-    shown = dict.fromkeys(
-        [*mentions.people[:MOST_NAMES], *(person for person in included if person.name in edited)]
-    )
+    """name, spellings, include, mentions and id, for the most mentioned people and everyone edited."""
     rows = [
-        (person.name, "; ".join(_forms(person)), person in shown, counts.get(person, 0))
-        for person in [*shown, *excluded]
+        (person.name, "; ".join(person.forms), person.included, person.mentions, person.id)
+        for person in _in_table(corpus, settings)
     ]
-    return pd.DataFrame(rows, columns=["name", "spellings", "include", "mentions"]).astype(
-        {"name": str, "spellings": str, "include": bool, "mentions": int}
-    )
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
 
 
 def edits_from_table(
@@ -48,89 +28,134 @@ def edits_from_table(
 ) -> tuple[NameEdit, ...]:
     """All the edits in a changed `name_table(corpus, settings)`, to replace `settings.edits`.
 
-    Two rows with one name are merged, and so is a row whose name is typed among another's spellings. A
-    spelling moved to a new row is split off. A deleted row is excluded.
+    Two rows with one name are merged, and so is a row whose name is typed among another's spellings. A new
+    row takes its spellings from whoever had them. A deleted row is excluded.
     """
-    found = found_people(corpus, settings)[1]
-    by_spelling = {key(form): person for person in found for form in person.spellings}
-    shown = {row.name: row for row in edits_from_list(name_table(corpus, settings), allow_empty=True)}
-    rows = {row.name: row for row in edits_from_list(table, allow_empty=True)}
-    for row in list(rows.values()):
-        before = set(shown[row.name].spellings) if row.name in shown else set()
-        for other in [rows[form] for form in row.spellings if form in rows.keys() - before - {row.name}]:
-            if other.name in shown and row.name in rows:
-                rows[row.name] = NameEdit(row.name, rows[row.name].spellings + other.spellings, row.include)
-                del rows[other.name]
-    names = {key(name) for name in rows}
-    claimed = names | {key(form) for row in rows.values() for form in row.spellings}
-    for row in shown.values():
-        if key(row.name) not in claimed and key(row.name) in by_spelling:
-            rows[row.name] = NameEdit(row.name, row.spellings, include=False)
-
-    edits = []
-    earlier = {edit.name: edit for edit in settings.edits}
-    for row in rows.values():
-        forms = [form for form in row.spellings if key(form) not in names - {key(row.name)}]
-        people = {by_spelling[form]: None for form in map(key, [row.name, *forms]) if form in by_spelling}
-        if row == shown.get(row.name) and len(forms) == len(row.spellings):
-            edits += [earlier[row.name]] if row.name in earlier else []
-            continue
-        # A short form stays one, so that each article still decides whom it means.
-        short = {form for person in people for form in person.short_forms}
-        known = [*(form for person in people for form in _forms(person)), *shown.get(row.name, row).spellings]
-        dropped = (
-            [form for form in known if form not in forms and form != row.name]
-            if row.name in shown or set(forms) & short
-            else []
-        )
-        edits.append(
-            NameEdit(
-                row.name, tuple(form for form in forms if form not in short), row.include, tuple(dropped)
-            )
-        )
-    return tuple(edits)
-
-
-def edits_from_list(table: pd.DataFrame, *, allow_empty: bool = False) -> tuple[NameEdit, ...]:
-    """The people of an uploaded list: names, then perhaps spellings separated by ; or | or commas."""
-    spellings: dict[str, list[str]] = defaultdict(list)
-    firsts: dict[str, NameEdit] = {}
-    for row in listed_rows(table, second="spellings"):
-        firsts.setdefault(key(row["name"]), NameEdit(row["name"], include=row["include"].lower() not in _NO))
-        spellings[key(row["name"])] += split_spellings(row["spellings"])
-    if not firsts and not allow_empty:
-        raise PolScaleError("The list has no names. Put one person in each row, in a column called name.")
-    return tuple(
-        NameEdit(first.name, tuple(spellings[name]), first.include) for name, first in firsts.items()
-    )
-
-
-def listed_rows(table: pd.DataFrame, *, second: str) -> Iterator[dict[str, str]]:
-    """The rows that have a name. Without headings, the columns are the name and then `second`."""
-    columns = {key(str(column)): column for column in table.columns}
-    roles = {
-        role: next((columns[name] for name in names if name in columns), None)
-        for role, names in _HEADINGS.items()
-    }
-    if roles["name"] is None:
-        spare = [column for column in table.columns if column not in roles.values()]
-        roles |= dict(zip(["name", second] if roles[second] is None else ["name"], spare, strict=False))
-    for cells in table.to_dict("records"):
-        row = {
-            role: "" if pd.isna(cells.get(column)) else str(cells[column]).strip()
-            for role, column in roles.items()
-        }
-        if row["name"]:
-            yield row
-
-
-def split_spellings(cell: str) -> list[str]:
-    return [
-        form.strip()
-        for form in re.split(r"[;|；、]" if re.search("[;|]", cell) else "[,，；、]", cell)
-        if form.strip()
+    shown, editor = {person.id: person for person in _in_table(corpus, settings)}, _Editor(corpus, settings)
+    ids = {key(person.name): person.id for person in shown.values()}
+    rows = [
+        (row["id"] or ids.get(key(row["name"]), ""), row) for row in listed_rows(table, second="spellings")
     ]
+    seen = set()
+    for identity, row in rows:
+        before = shown.get(identity) if identity not in seen else None
+        seen.add(identity)
+        identity = before.id if before else editor.add(row["name"])
+        old, new = before.forms if before else (), split_spellings(row["spellings"])
+        if before and row["spellings"] == "; ".join(old):
+            new = list(old)
+        editor.respell(
+            identity,
+            [form for form in old if form not in (*new, row["name"])],
+            [form for form in new if form not in old],
+        )
+        if before and row["name"] != before.name:
+            editor.change(identity, name=row["name"])
+        if is_included(row) != (before is None or before.included):
+            editor.change(identity, include=is_included(row))
+    for identity in shown.keys() - seen:
+        editor.delete(shown[identity])
+    return editor.without_idle_edits()
 
 
-def _forms(person: Person) -> list[str]:
-    return list(dict.fromkeys([*person.spellings, *person.short_forms]))
+def edits_adding(name: str, corpus: Corpus, settings: NameSettings = DEFAULTS) -> tuple[NameEdit, ...]:
+    """The edits with one more person, who is placed however seldom they are named."""
+    editor = _Editor(corpus, settings)
+    editor.add(NameEdit(name).name)
+    return editor.without_idle_edits()
+
+
+def _in_table(corpus: Corpus, settings: NameSettings) -> list[Person]:
+    mentions, edited = mentions_in(corpus, settings), set(settings.edits)
+    rest = (*mentions.people[MOST_NAMES:], *mentions.others)
+    return [*mentions.people[:MOST_NAMES], *(each for each in rest if edited.intersection(each.parts))]
+
+
+class _Editor:
+    """Each step changes the edits of the people whom it names, and no others."""
+
+    def __init__(self, corpus: Corpus, settings: NameSettings) -> None:
+        self.corpus, self.settings, self.found = corpus, settings, found_in(corpus, settings)
+        self.edits = {edit.identity: edit for edit in settings.edits}
+
+    def change(self, identity: str, **fields: Any) -> None:
+        for part in self._person(identity).parts:
+            self._set(part, **fields)
+
+    def add(self, name: str) -> str:
+        """Show someone, and give their id. A name that another person has as a spelling is split off."""
+        person = self._bearer(name)
+        if person is None or key(person.name) != key(name):
+            self._release(name)
+            person = self._bearer(name)
+            if person is None or key(person.name) != key(name):
+                self.edits[name] = NameEdit(name, id=name)
+        identity = person.id if person and key(person.name) == key(name) else name
+        self.change(identity, include=True, pinned=True)
+        return identity
+
+    def respell(self, identity: str, removed: list[str], added: list[str]) -> None:
+        if not removed and not added:
+            return
+        for part in self._person(identity).parts:
+            if part.identity != identity and part.identity in removed:
+                self._set(part, name=part.identity)
+            elif set(removed) & set(part.spellings):
+                self._set(part, spellings=tuple(form for form in part.spellings if form not in removed))
+        for part in (person := self._person(identity)).parts:
+            kept = [form for form in part.dropped if key(form) not in map(key, added)]
+            self._set(part, dropped=(*kept, *(form for form in removed if form in person.forms)))
+        for form in added:
+            person, other = self._person(identity), self._bearer(form)
+            if other and other != person and key(form) in (key(other.name), key(other.id)):
+                self.change(other.id, name=person.name)
+            elif key(form) not in map(key, person.forms):
+                self._release(form)
+                part = self.edits.get(identity, person.parts[0])
+                self._set(part, spellings=(*part.spellings, form))
+
+    def delete(self, person: Person) -> None:
+        """Someone whom the analyst only added is forgotten. A row whose name moved to another is merged."""
+        now = self._person(person.id)
+        is_found = any(name in person.spellings for names in self.found for name in names)
+        if not is_found and all(part.pinned for part in now.parts):
+            for part in now.parts:
+                del self.edits[part.identity]
+        elif len(now.parts) == len(person.parts):
+            self.change(person.id, include=False)
+
+    def without_idle_edits(self) -> tuple[NameEdit, ...]:
+        for identity, edit in list(self.edits.items()):
+            if edit == NameEdit(identity, id=identity):
+                rest = tuple(other for other in self.edits.values() if other != edit)
+                if owners_of(self.found, rest) == owners_of(self.found, (*rest, edit)):
+                    del self.edits[identity]
+        return tuple(self.edits.values())
+
+    def _release(self, form: str) -> None:
+        """Free a full name from the person who has it, who keeps all their others."""
+        person = self._bearer(form)
+        for part in person.parts if person else ():
+            name = part.identity if key(part.identity) == key(form) else part.name
+            self._set(
+                part, name=name, spellings=tuple(each for each in part.spellings if key(each) != key(form))
+            )
+
+    def _set(self, part: NameEdit, **fields: Any) -> None:
+        self.edits[part.identity] = replace(part, id=part.identity, **fields)
+
+    def _everyone(self) -> tuple[Person, ...]:
+        settings = replace(self.settings, edits=tuple(self.edits.values()))
+        mentions = mentions_in(self.corpus, settings)
+        return mentions.people + mentions.others
+
+    def _person(self, identity: str) -> Person:
+        return next(
+            each for each in self._everyone() if any(part.identity == identity for part in each.parts)
+        )
+
+    def _bearer(self, name: str) -> Person | None:
+        """The person who is shown under a name, or else has it as a full name."""
+        everyone, plain = self._everyone(), key(name)
+        called = [each for each in everyone if key(each.name) == plain]
+        return next(iter(called or [each for each in everyone if plain in map(key, each.spellings)]), None)

@@ -1,56 +1,52 @@
-"""The word lists of a corpus's languages, and the spelling in which words are compared."""
+"""The vocabulary in assets/names, and the form in which spellings are compared."""
 
 import tomllib
-import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
+import regex
 
 from polscale_core.places import ASSETS
+from polscale_core.text.normal import folded, name_key, tidy
+from polscale_core.text.script import HAN, RIGHT_TO_LEFT
 
+CASELESS = regex.compile(r"\p{Lo}")
+"""A letter of a script that has no capitals."""
+FAMILY_NAME_FIRST = frozenset({"hu", "vi", "zh", "ja", "ko"})
+VERB_LAST = frozenset({"tr", "ja", "ko", "hi", "fa"})
 CAPITALISED_NOUNS = frozenset({"de", "lb"})
-_CHUNK = 1_000_000
-_SAME = {"’": "'", "‘": "'", "ʼ": "'", "‑": "-", "‐": "-"}
 
 
-def is_han(letter: str) -> bool:
-    return "\u3400" <= letter <= "\u9fff"
-
-
-def is_unspaced(letter: str) -> bool:
-    """Whether a name in this script may touch the words beside it, as in Chinese, Korean or Thai."""
-    return "\u0e00" <= letter <= "\u109f" or "\u1780" <= letter <= "\u17ff" or "\u3040" <= letter <= "\ud7af"
-
-
-def fold(text: str) -> str:
-    """`text` without accents, in simplified Chinese and with plain spaces. Every letter keeps its place."""
+def letter_keys(text: str) -> str:
+    """The normaliser applied to each letter, which keeps its place. Chinese is simplified, and a hyphen is a space."""
     if len(text) < 1000:
-        return "".join(map(_fold_letter, text))
-    if len(text) > _CHUNK:
-        return "".join(fold(text[start : start + _CHUNK]) for start in range(0, len(text), _CHUNK))
+        return "".join(map(_letter_key, text))
     points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     table = np.zeros(points.max() + 1, np.uint32)
     table[points] = 1
-    present = np.flatnonzero(table)
-    table[present] = [ord(_fold_letter(chr(point))) for point in present]
+    table[table > 0] = [ord(_letter_key(chr(point))) for point in np.flatnonzero(table)]
     return table[points].tobytes().decode("utf-32-le")
 
 
 def key(spelling: str) -> str:
-    """What two spellings share if they differ only in case, accents, script or spacing."""
-    return " ".join(fold(unicodedata.normalize("NFC", spelling)).lower().split())
+    """What two spellings share if they differ only in case, accents, Chinese script or spacing."""
+    return " ".join(letter_keys(tidy(spelling)).split())
+
+
+def simplified(text: str) -> str:
+    """The models were trained on simplified Chinese."""
+    return HAN.sub(lambda letter: _letter_key(letter[0]), text)
 
 
 @cache
-def _fold_letter(letter: str) -> str:
-    if letter.isspace():
+def _letter_key(letter: str) -> str:
+    if letter.isspace() or letter == "-":
         return " "
-    if is_han(letter):
+    if HAN.match(letter):
         return _simplifier().convert(letter)[0]
-    return unicodedata.normalize("NFD", letter)[0] if letter < "\u0250" else _SAME.get(letter, letter)
+    plain = name_key(folded(letter.upper()))  # By way of the capital, Turkish ı and Greek ς meet i and σ.
+    return plain if len(plain) == 1 else letter
 
 
 @cache
@@ -60,57 +56,104 @@ def _simplifier() -> Any:
     return OpenCC("t2s")
 
 
-class Words:
-    """Lower-case words, of which "*minister" stands for any with that end, and "accus*" with that start."""
-
-    def __init__(self, words: Iterable[str]) -> None:
-        self.listed = frozenset(words)
-        self._ends = tuple(word[1:] for word in self.listed if word.startswith("*"))
-        self._starts = tuple(word[:-1] for word in self.listed if word.endswith("*"))
-
-    def __contains__(self, word: str) -> bool:
-        return word in self.listed or word.endswith(self._ends) or word.startswith(self._starts)
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "names" / "words.toml").read_text(encoding="utf-8"))
 
 
-@dataclass(frozen=True, eq=False)
-class Lexicon:
-    """The lists of assets/names/words.toml."""
-
-    titles: Words
-    male: Words
-    female: Words
-    peerages: Words
-    particles: Words
-    generations: Words
-    determiners: Words
-    things: Words
-    plain: Words
-    speech: Words
-    placing: Words
-    describing: Words
-    owning: Words
-    bylines: Words
-    joining: Words
-    against: Words
-    nicknames: Words
-    endings: Words
-    surnames: Words
-    also_surnames: Words
-
-    def is_nickname(self, word: str) -> bool:
-        return any(word in group.split("/") for group in self.nicknames.listed)
-
-    def is_office(self, word: str) -> bool:
-        return word in self.titles or word in self.peerages
+def written(kind: str) -> list[str]:
+    return [entry.strip() for entry in _tables()[kind].split(",")]
 
 
-@lru_cache(maxsize=32)
-def lexicon(*languages: str) -> Lexicon:
-    lists = tomllib.loads((ASSETS / "names" / "words.toml").read_text(encoding="utf-8"))
-    chosen = [lists.get(language, {}) for language in ("any", *languages)]
-    return Lexicon(
-        *(
-            Words(key(" ".join(words.get(field.name, "") for words in chosen)).split())
-            for field in fields(Lexicon)
-        )
+@cache
+def words(kind: str) -> frozenset[str]:
+    return frozenset(map(key, written(kind)))
+
+
+def words_for(kind: str, language: str) -> list[str]:
+    return key(_tables()[kind].get(language, "")).split()
+
+
+def is_title(word: str) -> bool:
+    """Whether a key is a listed title, or ends in one as compounds do: "CDU-Chef", "Verkehrsminister"."""
+    return word.rpartition(" ")[2] in words("titles") or word.endswith(_long_titles())
+
+
+@cache
+def _long_titles() -> tuple[str, ...]:
+    return tuple(title for title in words("titles") if len(title) > 6)
+
+
+def has_caseless_title(keys: str) -> bool:
+    return bool(_caseless_titles().search(keys))
+
+
+def without_titles(string: str, language: str) -> list[str]:
+    """The parts of a string between its titles and punctuation, in a script without capitals."""
+    blanked = _caseless_titles().sub(lambda title: "|" * len(title[0]), letter_keys(string))
+    parts = [
+        string[slice(*part.span())]
+        for part in regex.finditer(r"[\p{L}\p{M}]+(?:[ ・·][\p{L}\p{M}]+)*", blanked)
+    ]
+    if language != "ko":
+        return parts
+    # A Korean name is one word, of three letters as a rule, and a particle may be joined to it.
+    return [
+        word[:3] if word in inflections(word[:3], language) else word
+        for part in parts
+        for word in part.split()
+    ]
+
+
+@cache
+def _caseless_titles() -> regex.Pattern[str]:
+    titles = sorted(filter(CASELESS.match, words("titles")), key=lambda title: (-len(title), title))
+    return regex.compile(
+        "|".join(rf"\b{title}\b" if RIGHT_TO_LEFT.match(title) else title for title in titles)
     )
+
+
+@cache
+def given_names() -> dict[str, int]:
+    """1 for a woman's, -1 for a man's and 0 for either. A Chinese or Korean name opens with a surname, listed here too."""
+    rows = map(str.split, (ASSETS / "names" / "given-names.txt").read_text(encoding="utf-8").splitlines())
+    return {name: {"f": 1, "m": -1}.get(gender, 0) for name, gender in rows}
+
+
+def short_forms(name: str, language: str) -> list[str]:
+    """Any run of a key's words, and an initial with the surname. In East Asia, the surname with a title."""
+    parts = name.replace("・", " ").replace("·", " ").split()
+    if len(parts) == 1:
+        gap, titles = " " if language == "ko" else "", words_for("after_surname", language)
+        is_east_asian = CASELESS.match(name) and not RIGHT_TO_LEFT.match(name)
+        surname = [name[:2]] if language == "ja" and HAN.match(name) and len(name) > 2 else []
+        return surname + [name[0] + gap + title for title in titles if is_east_asian and len(name) <= 3]
+    if parts[-1] in words("generations"):  # A king goes by his given name, but a son not by his father's.
+        return parts[:1] if len(parts) == 2 else []
+    runs = (parts[first:last] for last in range(1, len(parts) + 1) for first in range(last))
+    dull = words("particles") | words("styles") - {parts[-1]}
+    forms = [" ".join(run) for run in runs if len(run[-1].rstrip(".")) > 1 and run[-1] not in dull]
+    return [form for form in dict.fromkeys([*forms, f"{name[0]}. {parts[-1]}"]) if form != name]
+
+
+def inflections(word: str, language: str, *, last: bool = True) -> set[str]:
+    """The keys that a word of a name may have in running text, its own among them."""
+    rules = _rules("every_word", language) + (_rules("last_word", language) if last else [])
+    return {word} | {
+        word[: len(word) - len(old)] + new
+        for old, new in rules
+        if word.endswith(letter_keys(old)) and len(word) > len(old) + 1
+    }
+
+
+def uninflected(word: str, language: str) -> list[str]:
+    """The words, as written, that could inflect to this one where every word of a name does."""
+    plain = letter_keys(word)
+    rules = sorted(_rules("every_word", language), key=lambda rule: -len(rule[1]))
+    return [word[: -len(new)] + old for old, new in rules if plain.endswith(new) and len(word) > len(new) + 1]
+
+
+@cache
+def _rules(kind: str, language: str) -> list[tuple[str, str]]:
+    rules = (rule.rpartition(">") for rule in _tables()[kind].get(language, "").split(";"))
+    return [(old.strip(), key(new)) for old, _, endings in rules for new in endings.split()]

@@ -1,45 +1,42 @@
-"""Every mention of every person, by one search for all their spellings. No model runs here."""
+"""Every mention of some full names, by one search for all their forms. No model runs here."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from ahocorasick_rs import AhoCorasick
 
 from polscale_core.people.articles import Articles, stretch_of
-from polscale_core.people.lexicon import CAPITALISED_NOUNS, Lexicon, fold, is_unspaced, key, lexicon
-from polscale_core.people.people import Person
+from polscale_core.people.lexicon import (
+    CAPITALISED_NOUNS,
+    FAMILY_NAME_FIRST,
+    given_names,
+    is_title,
+    key,
+    letter_keys,
+    short_forms,
+    words,
+    words_for,
+)
 
 _NEARBY = 300  # Characters within which the person last named is the likeliest to be meant.
-_CLEAR_OWNER = 0.6
-_LONGEST_BYLINE = 90
+_USUAL, _SOMETIMES = 0.6, 0.15
+_NEXT_NAME = regex.compile(r"[ -](\p{Lu}\p{L}+)")
 
 
 @dataclass(frozen=True, eq=False)
-class Mentions:
-    """Mentions in the order of the text. People are numbered from the most mentioned."""
+class Occurrences:
+    """In the order of the text: the full name that each mention stands for, and the form that it has."""
 
-    articles: Articles
-    people: tuple[Person, ...]
-    person: np.ndarray
+    forms: tuple[str, ...]
+    """The full names, and then their short forms as the articles spell them. `name` and `form` are numbers in it."""
+    name: np.ndarray
+    form: np.ndarray
     start: np.ndarray
     end: np.ndarray
-
-    def number_of(self, name: str) -> int | None:
-        """The most mentioned person who goes by `name`. A full name beats someone else's short form."""
-        return self._numbers.get(key(name))
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        people = list(enumerate(self.people))[::-1]
-        short = {key(form): number for number, person in people for form in person.short_forms}
-        full = {key(form): number for number, person in people for form in person.spellings}
-        return short | full | {key(person.name): number for number, person in people}
 
 
 class _Hit(NamedTuple):
@@ -47,218 +44,158 @@ class _Hit(NamedTuple):
     start: int
     end: int
     form: str
-    before: str
 
 
-def find_mentions(articles: Articles, people: Sequence[Person], excluded: Sequence[Person] = ()) -> Mentions:
-    """`excluded` people still claim their mentions, so that a namesake does not inherit them."""
-    everyone = [*people, *excluded]
-    named: dict[str, list[int]] = defaultdict(list)
-    shortened: dict[str, list[int]] = defaultdict(list)
-    for number, person in enumerate(everyone):
-        for owners, forms in ((named, person.spellings), (shortened, person.short_forms)):
-            for form in dict.fromkeys(map(fold, forms)):
-                owners[form].append(number)
-    sure = {form: owners[0] for form, owners in named.items() if len(owners) == 1}
-    for form in named.keys() - sure.keys():
-        shortened[form] += named[form]
-
-    hits = list(_search(articles, sorted({*named, *shortened})))
-    resolver = _Resolver(articles, everyone, sure, shortened, hits)
-    found = [
-        mention
-        for _, group in groupby(hits, lambda hit: hit.article)
-        for mention in resolver.resolve(list(group))
+def find_occurrences(articles: Articles, spellings: tuple[str, ...]) -> Occurrences:
+    """A full name always means itself. A short form means one of its bearers, or nobody."""
+    names = {key(spelling): spelling for spelling in spellings}
+    bearers = _bearers(articles, sorted(names))
+    uncapitalised = {name for name, spelling in names.items() if spelling.islower()}
+    hits = sorted(_search(articles, [*sorted(names), *bearers], uncapitalised))
+    numbers = {form: number for number, form in enumerate([*names, *bearers])}
+    rows = [
+        (numbers[name], numbers[hit.form], hit.start, hit.end)
+        for name, hit in _resolved(articles, hits, bearers)
     ]
-    person_of, start, end = np.array(found, int).reshape(-1, 3).T
-    counts = np.bincount(person_of, minlength=len(everyone))
-    order = sorted(
-        np.flatnonzero(counts[: len(people)]).tolist(),
-        key=lambda number: (-counts[number], people[number].name),
+    written = (
+        (hit.form, articles.passage(hit.start, hit.end))
+        for hit in hits
+        if articles.keys[hit.start : hit.end] == hit.form
     )
-    rank = np.full(len(everyone), -1)
-    rank[order] = np.arange(len(order))
-    kept = rank[person_of] >= 0
-    return Mentions(
-        articles, tuple(people[number] for number in order), rank[person_of][kept], start[kept], end[kept]
-    )
+    usual = {form: spelling for form, spelling in written if not spelling.isupper()} | names
+    forms = tuple(usual.get(form) or _as_in(form, names[bearers[form][0]]) for form in numbers)
+    return Occurrences(forms, *np.array(rows, int).reshape(-1, 4).T)
 
 
-def _search(articles: Articles, forms: list[str]) -> Iterator[_Hit]:
-    """The longest whole-word matches, outside bylines. A form may be in capitals, or have a case ending."""
-    endings = sorted(articles.lexicon.endings.listed)
-    meanings = {form + ending: form for form in forms for ending in endings}
-    meanings |= {form.upper(): form for form in forms if len(form) > 3}
-    meanings |= {form.title(): form for form in forms if form.islower() or " " in form}
-    meanings |= {form: form for form in forms}
-    if not meanings:
-        return
-    searcher, meant = AhoCorasick(list(meanings)), list(meanings.values())
-    for article, offset in enumerate(articles.starts[:-1].tolist()):
-        text = articles.folded[offset : articles.starts[article + 1]]
-        words = lexicon(articles.languages[article])
-        reached = 0
-        matches = searcher.find_matches_as_indexes(text, overlapping=True)
-        for pattern, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
-            if start < reached or _touch(text[start - 1], text[start]) or _touch(text[end], text[end - 1]):
-                continue
-            reached = end
-            before = articles.word_before(offset + start)
-            if not _in_byline(articles, offset + start, before, words):
-                yield _Hit(article, offset + start, offset + end, meant[pattern], before)
+def _bearers(articles: Articles, names: list[str]) -> dict[str, list[str]]:
+    """The names that each short form could mean. "Иванова" could be herself, or a form of "Иванов"."""
+    bearers: dict[str, list[str]] = defaultdict(list)
+    pairs = [
+        (name, language, form)
+        for name in names
+        for language in articles.stretches
+        for form in short_forms(name, language)
+    ]
+    short = {form for *_, form in pairs}.difference(names)
+    for name, language, form in pairs:
+        for each in sorted(short.intersection(articles.forms_of(form, language))):
+            if name not in bearers[each]:
+                bearers[each].append(name)
+    return dict(bearers)
 
 
-def _touch(outside: str, inside: str) -> bool:
-    return outside.isalnum() and not is_unspaced(inside) and not is_unspaced(outside)
+def _as_in(form: str, full_name: str) -> str:
+    start = letter_keys(full_name).rfind(form)
+    return full_name[start : start + len(form)] if start >= 0 else form.title()
 
 
-@cache
-def _byline(words: Lexicon) -> re.Pattern[str]:
-    """Text that ends where an author's or a photographer's name starts."""
-    openers = "|".join(word.title() for word in sorted(words.bylines.listed)) or "(?!)"
-    if is_unspaced(openers[0]):
-        return re.compile(f"(?:{openers})[ :：/／]?$")
-    credited = "(?i:reporting|editing|written|writing|edited|photo|photograph) by"
-    return re.compile(
-        rf"(?:(?:^|\n|\()(?:{openers}):?|(?:{openers}):|{credited}) (?:(?:[A-Z]\S+ ){{2,3}}\w{{1,3}} )?$"
-    )
+def _search(articles: Articles, forms: list[str], uncapitalised: set[str]) -> Iterator[_Hit]:
+    """The longest matches of whole words that have a capital, where the script has capitals."""
+    for language, stretches in articles.stretches.items() if forms else ():
+        meanings = {each: form for form in forms[::-1] for each in articles.forms_of(form, language)}
+        meanings |= {form: form for form in forms}
+        searcher, meant = AhoCorasick(list(meanings)), list(meanings.values())
+        for first, last in stretches:
+            article, reached = int(stretch_of(articles.starts, first)), 0
+            matches = searcher.find_matches_as_indexes(articles.keys[first:last], overlapping=True)
+            for pattern, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
+                start, end, form = first + start, first + end, meant[pattern]
+                is_lower = articles.text[start:end].rpartition(" ")[2].islower() and form not in uncapitalised
+                if start >= reached and not (
+                    is_lower or articles.is_inside_word(start) or articles.is_inside_word(end)
+                ):
+                    reached = end
+                    yield _Hit(article, start, end, form)
 
 
-def _in_byline(articles: Articles, place: int, before: str, words: Lexicon) -> bool:
-    found = _byline(words).search(articles.text[max(place - 50, 0) : place] if before.isascii() else before)
-    if found is None or not (found[0].startswith("\n") or place < 50):
-        return found is not None
-    # A sentence may open with "By" too, but it is longer than a byline or ends with a full stop.
-    line, ended, _ = articles.text[place : place + _LONGEST_BYLINE].partition("\n")
-    return bool(ended) and not line.endswith(".")
-
-
-class _Resolver:
-    """Decides whom a short form means, from the people that its article names in full."""
-
-    def __init__(
-        self,
-        articles: Articles,
-        people: Sequence[Person],
-        sure: dict[str, int],
-        shortened: dict[str, list[int]],
-        hits: list[_Hit],
-    ) -> None:
-        self.articles, self.sure, self.shortened = articles, sure, shortened
-        self.given = {fold(person.name).split()[0] for person in people if " " in person.name}
-        self.surnames = {fold(name).split()[-1] for person in people for name in person.spellings}
-        self.named: dict[int, Counter[int]] = defaultdict(Counter)
-        for hit in hits:
-            if hit.form in sure:
-                self.named[hit.article][sure[hit.form]] += 1
-
-        # Articles that name just one bearer of a form show who usually goes by it, and their gender.
-        self.uses: Counter[str] = Counter()
-        self.things: Counter[str] = Counter()
-        self.goes_by: dict[str, Counter[int]] = defaultdict(Counter)
-        self.gender: Counter[int] = Counter()
-        for hit in hits:
-            if hit.form not in sure and not self._in_longer_name(hit):
-                self.uses[hit.form] += 1
-                self.things[hit.form] += hit.before.lower() in self._words(hit).determiners
-                if len(present := self._present(hit)) == 1:
-                    self.goes_by[hit.form][present[0]] += 1
-                    self.gender[present[0]] += self._gender(hit)
-
-    def resolve(self, hits: list[_Hit]) -> Iterator[tuple[int, int, int]]:
-        """The person, start and end of the mentions in one article."""
-        last_named: dict[int, int] = {}
-        strangers: set[str] = set()
-        for hit in hits:
-            if hit.form in self.sure:
-                person: int | None = self.sure[hit.form]
-                last_named[self.sure[hit.form]] = hit.start
-            elif self._in_longer_name(hit):
-                person = None
-                if self._after_given_name(hit):
-                    strangers.add(hit.form)
-            else:
-                person = self._meant(hit, last_named, stranger=hit.form in strangers)
-            if person is not None:
-                yield person, hit.start, hit.end
-
-    def _meant(self, hit: _Hit, last_named: dict[int, int], *, stranger: bool) -> int | None:
-        titled = hit.before.lower().rstrip(".") in self._words(hit).titles
-        speaks = self.articles.word_after(hit.end) in self._words(hit).speech
-        if not titled and not speaks and 2 * self.things[hit.form] > self.uses[hit.form]:
-            return None
-        if hit.form not in self.surnames and hit.before.lower() in self._words(hit).determiners:
-            return None
-        usual, gender = self.goes_by[hit.form], self._gender(hit)
-        present = [person for person in self._present(hit) if gender * self.gender[person] >= 0]
-        if present:
-            latest = max(present, key=lambda person: last_named.get(person, -1))
-
-            def likelihood(person: int) -> float:
-                nearby = person == latest and hit.start - last_named.get(person, -_NEARBY) < _NEARBY
-                return (
-                    (1 + usual[person]) ** 0.25
-                    * self.named[hit.article][person] ** 0.5
-                    * (3 if nearby else 1.2 if person == latest else 1)
-                )
-
-            return max(present, key=likelihood)
-        if stranger or (not titled and not is_unspaced(hit.form[0]) and self.articles.is_common(hit.form)):
-            return None
-        bearers = self.shortened[hit.form]
-        owner = max(bearers, key=usual.__getitem__)
-        if hit.form.split()[-1] not in self.surnames and not is_unspaced(hit.form[0]):
-            clear = usual[owner] >= _CLEAR_OWNER * self.uses[hit.form]
-        else:
-            clear = usual[owner] >= _CLEAR_OWNER * usual.total() and (
-                titled or len(bearers) == 1 or 5 * usual[owner] >= self.uses[hit.form]
-            )
-        return owner if clear and gender * self.gender[owner] >= 0 else None
-
-    def _words(self, hit: _Hit) -> Lexicon:
-        return lexicon(self.articles.languages[hit.article])
-
-    def _present(self, hit: _Hit) -> list[int]:
-        return [person for person in self.shortened[hit.form] if person in self.named[hit.article]]
-
-    def _gender(self, hit: _Hit) -> int:
-        title, words = hit.before.lower().rstrip("."), self._words(hit)
-        return (title in words.female) - (title in words.male)
-
-    def _after_given_name(self, hit: _Hit) -> bool:
-        word = hit.before
-        if (
-            not word[:1].isupper()
-            or word.endswith((".", "'s", "'"))
-            or word.lower() in self._words(hit).titles
+def _resolved(
+    articles: Articles, hits: list[_Hit], bearers: dict[str, list[str]]
+) -> Iterator[tuple[str, _Hit]]:
+    """A short form means a bearer whom its article names in full, or else the one who usually goes by it."""
+    named: dict[int, Counter[str]] = defaultdict(Counter)
+    strangers: dict[str, set[int]] = defaultdict(set)
+    used_in: dict[str, set[int]] = defaultdict(set)
+    usable = []
+    for hit in hits:
+        if hit.form not in bearers:
+            named[hit.article][hit.form] += 1
+            usable.append(hit)
+        elif _after_given_name(articles, hit):
+            strangers[hit.form].add(hit.article)
+        elif not (
+            _runs_on(articles, hit, bearers[hit.form]) or _is_plain_word(articles, hit, bearers[hit.form])
         ):
-            return False
-        if word in self.given or word.lower() in self._words(hit).peerages:
-            return word.lower() not in self._words(hit).peerages
-        return (
-            not self.articles.is_common(word)
-            and not self._opens_sentence(hit.start - len(word) - 1)
-            and not word.isupper()
-            and self.articles.languages[hit.article] not in CAPITALISED_NOUNS
-        )
+            used_in[hit.form].add(hit.article)
+            usable.append(hit)
+    # In how many of the articles that use a short form each bearer is named in full.
+    usage = {
+        form: {name: sum(name in named[each] for each in users) for name in bearers[form]}
+        for form, users in used_in.items()
+    }
 
-    def _opens_sentence(self, place: int) -> bool:
-        return self.articles.sentences[stretch_of(self.articles.sentences, place)] >= place - 1
+    last_named: dict[str, int] = {}
+    for hit in usable:
+        if hit.form not in bearers:
+            last_named[hit.form] = hit.start
+            yield hit.form, hit
+            continue
+        usual, users = usage[hit.form], used_in[hit.form]
+        possible = _fitting_title(articles, hit, bearers[hit.form])
+        if present := [name for name in possible if name in named[hit.article]]:
+            odds = {name: usual[name] * named[hit.article][name] for name in present}
+            latest = max(present, key=lambda name: last_named.get(name, -1))
+            odds[latest] *= 4 if hit.start - last_named.get(latest, -_NEARBY) < _NEARBY else 1
+            yield max(odds, key=odds.__getitem__), hit
+        elif possible and hit.article not in strangers[hit.form] and articles.lower_share(hit.form) < 0.25:
+            name = max(possible, key=usual.__getitem__)
+            rivals = sum(usual[each] for each in possible) + len(strangers[hit.form] & users)
+            least = _USUAL * len(users)
+            if _is_surname(articles, hit, name):
+                is_titled = any(map(is_title, articles.neighbours(hit.start, hit.end)))
+                least = 0 if is_titled or len(users) < 3 else _SOMETIMES * len(users)
+            if usual[name] >= max(least, _USUAL * rivals):
+                yield name, hit
 
-    def _in_longer_name(self, hit: _Hit) -> bool:
-        """Whether the form is part of another name, as in "Michael Brown" or "Trump Tower"."""
-        if self._after_given_name(hit):
-            return True
-        after = self.articles.word_after(hit.end) if self.articles.folded[hit.end] == " " else ""
-        words = self._words(hit)
-        if not after[:1].isupper() or after.lower() in words.plain:
-            return False
-        if (
-            after.lower() in words.things
-            or after.lower() in words.generations
-            or hit.form.split()[-1] not in self.surnames
-        ):
-            return True
-        return self.articles.languages[hit.article] not in CAPITALISED_NOUNS and not self.articles.is_common(
-            after
-        )
+
+def _fitting_title(articles: Articles, hit: _Hit, names: list[str]) -> list[str]:
+    """ "Mrs Clinton" is not Bill, and "King Felipe" is no Felipe who has a surname."""
+    title = letter_keys(articles.word_before(hit.start)).rstrip(".")
+    if title in words("styles"):
+        names = [
+            name for name in names if name.endswith(hit.form) or name.split()[-1] in words("generations")
+        ]
+    gender = (title in words("female")) - (title in words("male"))
+    return [name for name in names if gender * given_names().get(name.split()[0], 0) >= 0]
+
+
+def _is_surname(articles: Articles, hit: _Hit, name: str) -> bool:
+    opens = name.startswith(hit.form.split()[0]) and "." not in hit.form
+    return opens == (articles.texts[hit.article].language in FAMILY_NAME_FIRST) or " " not in name
+
+
+def _after_given_name(articles: Articles, hit: _Hit) -> bool:
+    """Whether the form ends someone else's name, as in "Michael Brown"."""
+    before = articles.word_before(hit.start)
+    if not before[:1].isupper():
+        return False
+    word = letter_keys(before)
+    return word in given_names() and word not in words("titles") and articles.lower_share(word) < 0.5
+
+
+def _is_plain_word(articles: Articles, hit: _Hit, bearers: list[str]) -> bool:
+    """Whether a part of a name is used as a word, as in "the West", "the Magic" or "Will he go?"."""
+    share, before = articles.lower_share(hit.form), articles.word_before(hit.start)
+    if share > 0.9 and not before[-1:].isalpha():
+        return not is_title(key(before))
+    if share < 0.1 and any(_is_surname(articles, hit, name) for name in bearers):  # "the Clinton campaign"
+        return False
+    return letter_keys(before) in words_for("before_things", articles.texts[hit.article].language)
+
+
+def _runs_on(articles: Articles, hit: _Hit, bearers: list[str]) -> bool:
+    """Whether the form opens another name, as in "Gordon Smith" or "Trump Tower"."""
+    after = _NEXT_NAME.match(articles.text, hit.end)
+    if after is None or articles.text[hit.start : hit.end].isupper():
+        return False
+    nouns = articles.texts[hit.article].language in CAPITALISED_NOUNS
+    return not nouns or not any(name.endswith(hit.form) for name in bearers)

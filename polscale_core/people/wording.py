@@ -1,32 +1,68 @@
-"""What the words around mentions say about sides: labels, links between two names, and camp words."""
+"""What the words around mentions say: how each person is described, and how two in a sentence are linked."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
-from polscale_core.people.articles import stretch_of
-from polscale_core.people.lexicon import Lexicon, fold, is_han, is_unspaced, key, lexicon
-from polscale_core.people.mentions import Mentions
+from polscale_core.people.articles import WORD, Span, stretch_of
+from polscale_core.people.finding import Mentions
+from polscale_core.people.lexicon import (
+    CASELESS,
+    VERB_LAST,
+    is_title,
+    key,
+    letter_keys,
+    simplified,
+    words,
+    words_for,
+)
+from polscale_core.people.networks import ATTACK, OTHER, PARTY, ROLES, TITLE, word_kinds
+from polscale_core.text.script import HAN, UNSPACED
 
-JOINED, OPPOSED, UNMARKED = range(3)
-_NEAR, _NEAR_UNSPACED, _APPOSITION = 40, 13, 60
-_LABEL_WORDS, _CLAUSE_WORDS, _FUNCTION_WORDS = 4, 7, 60
-_IN_LABEL, _IN_REACH, _IN_SENTENCE = 1.0, 0.3, 0.1
-_WORD = re.compile(r"[^\W\d]\w+")
-_BREAK = re.compile(r"[,，。：:;\"“”«»「」—–|]")
-_APPOSED = re.compile(r"(?:, | ?[(（])(?:[^\s,()（）]+ ?){1,6}")
+JOINED, UNMARKED, OPPOSED = 1, 0, -2
+"""What each kind of link says for two people being allies. Rivals too are often listed together."""
+MOST_KINDS, FUNCTION_WORDS = 2500, 50
+_MOST_DOUBT = 0.2
+_STEM = 7  # Labels that open with this many of the same letters are one, like "Democrat" and "Democratic".
+_REACH, _NEAR, _TITLED_WORDS, _PLAIN_WORDS = 80, 40, 8, 3
+_BREAK = re.compile(r"[,，、。：:;\"“”„«»「」—–|\n]")
+_QUOTE = re.compile('["“”„«»「」:;]')
+_APPOSED = re.compile(r"(?:,| ?[(（]) ?([^,，()（）\"“”„«»:;—–\n]*)")
 
 
-def words_of(text: str) -> list[str]:
-    if any(map(is_han, text)):
-        from rjieba import cut
+def word_spans(text: str, start: int, end: int) -> list[Span]:
+    """Chinese and Japanese are cut by a dictionary."""
+    if not HAN.search(text, start, end):
+        return [word.span() for word in WORD.finditer(text, start, end)]
+    from rjieba import tokenize
 
-        return [word for word in cut(text) if len(word) > 1 and word.isalpha()]
-    return _WORD.findall(text)
+    found = tokenize(simplified(text[start:end]))
+    return [(start + first, start + last) for word, first, last in found if word.isalpha()]
+
+
+def _with_endings(word: str) -> str:
+    """A pattern for a word's inflections. The longer the word, the more may change."""
+    if len(word) > 7:
+        return rf"{re.escape(word[:-2])}\w{{1,5}}"
+    return re.escape(word) + (r"\w{0,3}" if len(word) > 4 or CASELESS.match(word) else "s?")
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The words of the descriptions. All but `uses` have an entry for each word."""
+
+    spellings: list[str]
+    kinds: np.ndarray
+    is_affiliation: np.ndarray
+    """Whether it may say which side someone is on, as the name of a party, a team or a place does."""
+    uses: np.ndarray
+    """Rows of mentions and of words. A word counts once for each person and article."""
 
 
 class Wording:
@@ -36,188 +72,215 @@ class Wording:
         self.mentions, self.articles = mentions, mentions.articles
         self.article = stretch_of(self.articles.starts, mentions.start)
         self.sentence = stretch_of(self.articles.sentences, mentions.start)
+        self.problem = ""
+        self._places: dict[str, list[int]] = {}
         # A word belongs to the nearest name, so a mention's reach ends at its neighbours.
-        unspaced = [is_unspaced(self.articles.folded[start]) for start in mentions.start.tolist()]
-        near = mentions.start - np.where(unspaced, _NEAR_UNSPACED, _NEAR)
-        floor = np.maximum(self.articles.sentences[self.sentence], np.r_[0, mentions.end[:-1]])
-        ceiling = np.minimum(
-            self.articles.sentences[self.sentence + 1], np.r_[mentions.start[1:], self.articles.starts[-1]]
+        self.scale = np.array(
+            [3 if UNSPACED.match(self.articles.text[start]) else 1 for start in mentions.start.tolist()], int
         )
-        self.near_start = np.maximum(near, floor)
-        self._room = (np.maximum(near - _NEAR, floor), np.minimum(mentions.end + _APPOSITION, ceiling))
+        bounds, reach = self.articles.sentences, _REACH // self.scale
+        self.floor = np.maximum.reduce(
+            [bounds[self.sentence], np.r_[0, mentions.end][:-1], mentions.start - reach]
+        )
+        self.ceiling = np.minimum.reduce(
+            [bounds[self.sentence + 1], np.r_[mentions.start, bounds[-1]][1:], mentions.end + reach]
+        )
 
     @cached_property
-    def label_spans(self) -> np.ndarray:
+    def function_words(self) -> frozenset[str]:
+        counts = self.articles.word_counts[1]
+        short = (
+            word
+            for word, count in counts.most_common(4 * FUNCTION_WORDS)
+            if count and len(word) < 5 and not is_title(word)
+        )
+        return frozenset(list(short)[:FUNCTION_WORDS])
+
+    @cached_property
+    def kinds(self) -> dict[str, int]:
+        """By key, the kind of each of the words that are most used beside names, unless it is of none."""
+        text, mentions = self.articles.text, self.mentions
+        stretches = {
+            *zip(self.floor.tolist(), mentions.start.tolist(), strict=True),
+            *zip(mentions.end.tolist(), self.ceiling.tolist(), strict=True),
+        }
+        uses = Counter(
+            text[start:end] for stretch in sorted(stretches) for start, end in word_spans(text, *stretch)
+        )
+        common = [word for word, _ in uses.most_common(MOST_KINDS) if len(word) > 1]
+        try:
+            chances = word_kinds([simplified(word) for word in common])
+        except PolScaleError as error:  # A list of names is the remedy where no model can be downloaded.
+            self.problem = str(error)
+            return {}
+        kinds = np.where(chances[:, OTHER] < _MOST_DOUBT, chances.argmax(axis=1), OTHER)
+        return {
+            letter_keys(word): int(kind)
+            for word, kind in zip(common[::-1], kinds[::-1], strict=True)
+            if kind != OTHER
+        }
+
+    @cached_property
+    def descriptions(self) -> np.ndarray:
         """The start and end of each mention with its description: "Tory leader X", "X, the minister"."""
-        text, spans = self.articles.folded, []
-        columns = (self.article, self._room[0], self.mentions.start, self.mentions.end, self._room[1])
-        for article, low, start, end, high in zip(*(column.tolist() for column in columns), strict=True):
-            words = lexicon(self.articles.languages[article])
-            spans.append(
-                (
-                    start - self._before(text[low:start], text[start], words),
-                    end + self._after(text[end:high], words),
-                )
+        rows = np.array([self.floor, self.mentions.start, self.mentions.end, self.ceiling]).T.tolist()
+        return (
+            np.array(
+                [(self._opening(low, start), self._close(end, high)) for low, start, end, high in rows], int
             )
-        return np.array(spans, int).reshape(-1, 2).T
+            .reshape(-1, 2)
+            .T
+        )
 
     @cached_property
-    def labels(self) -> tuple[np.ndarray, np.ndarray, list[str]]:
-        """Proper nouns in descriptions, once for each person and article: mentions, label numbers, labels."""
-        text, mentions = self.articles.folded, self.mentions
-        names = {key(word) for person in mentions.people[:100] for word in person.name.split()}
-        numbers: dict[str, int] = {}
-        found: dict[tuple[int, int, int], int] = {}
-        is_label = lru_cache(maxsize=None)(lambda word: word.lower() not in names and self._is_proper(word))
-        first, last = self.label_spans
-        for mention in np.flatnonzero((first < mentions.start) | (last > mentions.end)).tolist():
-            start, end = mentions.start[mention], mentions.end[mention]
-            around = f"{text[first[mention] : start]} {text[end : last[mention]]}"
-            for word in filter(is_label, words_of(around)):
-                number = numbers.setdefault(word.lower(), len(numbers))
-                found.setdefault((mentions.person[mention], self.article[mention], number), mention)
-        return (
-            np.array(list(found.values()), int),
-            np.array([number for *_, number in found], int),
-            list(numbers),
-        )
+    def labels(self) -> Labels:
+        text, keys, mentions = self.articles.text, self.articles.keys, self.mentions
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        uses: dict[tuple[int, int, str], int] = {}
+        opening, close = self.descriptions
+        rows = np.array([mentions.person, self.article, opening, mentions.start, mentions.end, close]).T
+        for mention, (person, article, *bounds) in enumerate(rows.tolist()):
+            for first, last in word_spans(text, *bounds[:2]) + word_spans(text, *bounds[2:]):
+                if len(word := keys[first:last]) > 1 and word not in self.function_words:
+                    spellings[word[:_STEM]][text[first:last]] += 1
+                    uses.setdefault((person, article, word[:_STEM]), mention)
+        usual = [counter.most_common(1)[0][0] for counter in spellings.values()]
+        kinds = np.array([self._kind(letter_keys(spelling)) for spelling in usual], int)
+        names = {
+            part
+            for person in mentions.people[:100]
+            for name in person.spellings
+            for part in key(name).split()
+        }
+        is_proper = [
+            not spelling.islower()
+            and key(spelling) not in names
+            and self.articles.lower_share(key(spelling)) < 0.5
+            for spelling in usual
+        ]
+        is_affiliation = (kinds == PARTY) | ((kinds == OTHER) & np.array(is_proper, bool))
+        numbers = {stem: number for number, stem in enumerate(spellings)}
+        pairs = np.array([list(uses.values()), [numbers[stem] for *_, stem in uses]], int)
+        return Labels(usual, kinds, is_affiliation, pairs)
 
     @cached_property
     def links(self) -> tuple[np.ndarray, np.ndarray]:
         """The mentions that another person follows in the same sentence, and how the two are linked."""
-        text, mentions = self.articles.folded, self.mentions
-        followed = (np.diff(self.sentence) == 0) & (np.diff(mentions.person) != 0)
+        followed = (np.diff(self.sentence) == 0) & (np.diff(self.mentions.person) != 0)
         # A sentence that several articles repeat, such as a link to another story, counts once.
-        distinct: dict[str, int] = {}
-        for mention in np.flatnonzero(followed).tolist():
-            distinct.setdefault(text[self.near_start[mention] : self._room[1][mention + 1]], mention)
-        kinds = [
-            _link(
-                text[mentions.end[mention] : mentions.start[mention + 1]],
-                lexicon(self.articles.languages[self.article[mention]]),
-            )
-            for mention in distinct.values()
-        ]
-        return np.array(list(distinct.values()), int), np.array(kinds, int)
+        distinct = {
+            self.articles.keys[self.floor[each] : self.ceiling[each + 1]]: each
+            for each in np.flatnonzero(followed).tolist()
+        }
+        return np.array(list(distinct.values()), int), np.array(
+            [self._link(each) for each in distinct.values()], int
+        )
 
-    def closeness(self, words: Sequence[str]) -> np.ndarray:
-        """For each mention, how closely one of `words` stands beside it."""
-        places = np.array(sorted(place for word in words for place in self.places(word)), int)
+    def beside(self, word_starts: Sequence[int]) -> np.ndarray:
+        """Three rows: whether a word is in each mention's description, just before it, and in its sentence."""
+        places = np.sort(np.array(word_starts, int))
 
         def has(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
             return np.searchsorted(places, starts) < np.searchsorted(places, ends)
 
-        first, last = self.label_spans
-        sentences, start, end = self.articles.sentences, self.mentions.start, self.mentions.end
-        after = has(end, last)
-        return (
-            _IN_LABEL * (has(first, start) | after)
-            + _IN_REACH * (has(np.minimum(first, self.near_start), start) | after)
-            + _IN_SENTENCE * has(sentences[self.sentence], sentences[self.sentence + 1])
+        start, bounds = self.mentions.start, self.articles.sentences
+        near = np.maximum(start - _NEAR // self.scale, self.floor)
+        return np.array(
+            [has(*self.descriptions), has(near, start), has(bounds[self.sentence], bounds[self.sentence + 1])]
         )
 
-    def places(self, word: str) -> list[int]:
+    def places(self, phrase: str) -> list[int]:
         """Where a camp word is used. "Democrat" finds "Democratic", but "Leave" does not find "leave"."""
-        text, word = self.articles.folded, fold(word)
-        forms = {word, word.upper(), word.title(), word[0].upper() + word[1:]}
-        counts = self.articles.word_counts
-        if 5 * (counts[word.title()] + counts[word.upper()]) < counts[word.lower()]:
-            forms.add(word.lower())  # Typed with a capital, but written without.
-        ending = r"s?\b" if len(word) < 5 or word.isupper() else r"\w{0,3}\b"
-        pattern = "|".join(re.escape(form) for form in sorted(forms))
-        if is_unspaced(word[0]):
-            return [found.start() for found in re.finditer(pattern, text)]
-        found = re.finditer(f"(?:{pattern}){ending if word[-1].isalnum() else ''}", text)
-        return [
-            place
-            for match in found
-            if not text[(place := match.start()) - 1].isalnum() or is_unspaced(text[place - 1])
-        ]
+        if phrase not in self._places:
+            parts, articles = key(phrase).split(), self.articles
+            pattern = (
+                re.escape(key(phrase)) if UNSPACED.match(phrase) else " ".join(map(_with_endings, parts))
+            )
+            # A word that the articles hardly ever capitalise may be typed with a capital all the same.
+            needs_capital = len(parts) == 1 and phrase[0].isupper() and articles.lower_share(parts[0]) < 0.9
+            self._places[phrase] = [
+                found.start()
+                for found in re.finditer(pattern or "(?!)", articles.keys)
+                if not any(map(articles.is_inside_word, found.span()))
+                and not (needs_capital and articles.text[slice(*found.span())].islower())
+            ]
+        return self._places[phrase]
 
-    @cached_property
-    def function_words(self) -> frozenset[str]:
-        short = Counter(
-            {
-                word: count
-                for word, count in self.articles.word_counts.items()
-                if len(word) < 6 and word.islower()
-            }
+    def _kind(self, word: str) -> int:
+        kind = self.kinds.get(word, OTHER)
+        return TITLE if kind not in ROLES and is_title(word) else kind
+
+    def _is_attack(self, span: Span) -> bool:
+        return self.kinds.get(self.articles.keys[slice(*span)]) == ATTACK
+
+    def _is_role(self, span: Span) -> bool:
+        return self._kind(self.articles.keys[slice(*span)]) in ROLES
+
+    def _opening(self, floor: int, start: int) -> int:
+        """A description before a name opens just before a title, or else is the few words next to the name."""
+        text, keys = self.articles.text, self.articles.keys
+        has_comma = text[start - 2 : start] == ", "
+        clause = max(
+            (found.end() for found in _BREAK.finditer(text, floor, start - 2 * has_comma)), default=floor
         )
-        commonest = [
-            word for word, _ in short.most_common(_FUNCTION_WORDS) if word not in self.articles.lexicon.titles
-        ]
-        return frozenset(commonest) | self.articles.lexicon.speech.listed
-
-    def _is_proper(self, word: str) -> bool:
-        lower, counts, words = word.lower(), self.articles.word_counts, self.articles.lexicon
-        if lower in words.male or lower in words.female or lower in words.plain:
-            return False
-        return is_han(word[0]) or counts[word.title()] + counts[word.upper()] > counts[lower]
-
-    def _before(self, text: str, initial: str, words: Lexicon) -> int:
-        """How many of the characters before a name describe it."""
-        *earlier, clause = _BREAK.split(text)
-        if is_unspaced(initial):
-            return min(len(clause), _NEAR_UNSPACED)
-        if text.endswith(", "):
-            # "The leader of the Greens, X" describes X; "After the vote, X" does not.
-            described = earlier[-1].split(" ")[-_CLAUSE_WORDS:]
-            titles = [place for place, word in enumerate(described) if word.lower() in words.titles]
-            return len(" ".join(described[max(titles[0] - 2, 0) :])) + 2 if titles else 0
-        length = 0
-        for word in clause.split()[: -_LABEL_WORDS - 1 : -1]:
-            if word.lower() in self.function_words:
+        spans = word_spans(text, clause, start)[-_TITLED_WORDS:]
+        roles = [place for place, span in enumerate(spans) if self._is_role(span)]
+        # "The leader of the Greens, X" describes X; "After the vote, X" and "the minister met with X" do not.
+        is_titled = bool(roles) and (
+            has_comma or not text[slice(*spans[-1])].islower() or roles[-1] == len(spans) - 1
+        )
+        if has_comma and not is_titled:
+            return start
+        anchor = roles[-1] if is_titled else len(spans)
+        opening = spans[anchor][0] if is_titled else start
+        for first, last in spans[:anchor][: -_PLAIN_WORDS - 1 : -1]:
+            if (
+                keys[first:last] in self.function_words
+                or keys[first:last] in words("speech")
+                or self._is_attack((first, last))
+            ):
                 break
-            length += len(word) + 1
-        return min(length, len(clause))
+            opening = first
+        return opening
 
-    def _after(self, text: str, words: Lexicon) -> int:
-        """How many of the characters after a name describe it."""
-        found = _APPOSED.match(text)
-        if found is None:
-            return 0
-        opening = found[0].lstrip(", ").split()[0]
-        lower = opening.lower()
-        describes = (
-            opening[0] in "(（"
-            or opening[0].isupper()
-            or lower in words.determiners
-            or lower in words.titles
-            or lower in words.describing
-        )
-        return found.end() if describes else 0
+    def _close(self, end: int, ceiling: int) -> int:
+        """A description after a name is in brackets, or follows a comma and has a title or opens with a capital."""
+        text = self.articles.text
+        apposed = _APPOSED.match(text, end, ceiling)
+        spans = word_spans(text, *(apposed.span(1) if apposed else (end, min(end + _NEAR // 2, ceiling))))[
+            :_TITLED_WORDS
+        ]
+        if not spans:
+            return end
+        if apposed is None:  # As in Hungarian, Japanese and Korean.
+            return spans[0][1] if self._is_role(spans[0]) else end
+        is_marked = text[end] != "," or text[spans[0][0]].isupper()
+        return spans[-1][1] if is_marked or any(self._is_role(span) for span in spans[:5]) else end
 
-
-def _link(between: str, words: Lexicon) -> int:
-    """ "X and Y" and "X's adviser Y" are joined; "X accused Y" are opposed."""
-    if any(map(is_han, between)) or between == "、":
-        if any(word in between for word in words.against.listed):
+    def _link(self, first: int) -> int:
+        """ "X and Y" and "X's adviser Y" are joined, and "X accused Y" opposed."""
+        text, keys, mentions = self.articles.text, self.articles.keys, self.mentions
+        end, start = int(mentions.end[first]), int(mentions.start[first + 1])
+        spans = word_spans(text, end, start)
+        if any(map(self._is_attack, spans)):
             return OPPOSED
-        return (
-            JOINED
-            if len(between) < _NEAR_UNSPACED and between.startswith(tuple(words.joining.listed))
-            else UNMARKED
-        )
-    tokens = re.findall(r"[\w&]+|,", between)
-    lower = [token.lower() for token in tokens]
-    if any(token in words.against for token in lower):
-        return OPPOSED
-    fillers = (words.titles, words.joining, words.determiners, words.describing)
-    others = [
-        token
-        for token in tokens
-        if token.islower() and len(token) > 1 and not any(token in kind for kind in fillers)
-    ]
-    listed = 0 < len(tokens) < 7 and (lower[0] == "," or lower[0] in words.joining) and len(others) <= 1
-    serving = (
-        0 < len(tokens) < 5
-        and lower[-1] in words.titles
-        and lower[-1] not in words.male
-        and lower[-1] not in words.female
-        and len(others) <= 1
-        and (between.startswith("'") or not others or tokens[0] == "campaign")
-    )
-    return JOINED if listed or serving else UNMARKED
+        if len(spans) <= _TITLED_WORDS and not _QUOTE.search(text, end, start):
+            joining = words_for("joining", self.articles.language_at(start))
+            closed, opened = self.descriptions[1, first], self.descriptions[0, first + 1]
+            gap = [keys[left:right] for left, right in spans if closed <= left < opened]
+            is_plain = len(gap) < 3 and all(word in self.function_words or word in joining for word in gap)
+            if is_plain and (
+                any(keys[slice(*span)] in joining for span in spans) or (closed == end and text[end] in ",、")
+            ):
+                return JOINED
+            is_close = (
+                len(spans) < 5 and text[start - 2 : start] != ", " and all(len(word) < 2 for word in gap)
+            )
+            if is_close and any(map(self._is_role, spans[:2] if closed > end else spans[-1:])):
+                return JOINED
+        after = word_spans(text, int(mentions.end[first + 1]), int(self.ceiling[first + 1]))
+        is_verb_last = self.articles.language_at(start) in VERB_LAST
+        return OPPOSED if is_verb_last and any(map(self._is_attack, after)) else UNMARKED
 
 
 wording_of = remembered(4)(Wording)

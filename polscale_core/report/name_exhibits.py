@@ -5,7 +5,10 @@ from functools import partial
 import pandas as pd
 
 from polscale_core.report.exhibit import Exhibit, Maker, Shown
-from polscale_core.report.figures import grids, points, rows
+from polscale_core.report.figures import grids, points
+from polscale_core.report.figures.camps import NO_CAMP, camp_dots, loading_bars, share_bars
+
+MOST_OUTLETS = 25
 
 
 def kept_sentence(shown: Shown) -> str:
@@ -16,21 +19,29 @@ def kept_sentence(shown: Shown) -> str:
 
 def camps(shown: Shown) -> Exhibit:
     table, summary = shown.results["names"], shown.results.summary
-    bars = pd.DataFrame({"label": table["name"], "position": table["loading"]})
-    bars["group"] = table["camp"].mask(table["unclear"], "Unclear")
-    bars["label"] += (table["camp"] == "").map({True: " (no camp)", False: ""})
-    bars["note"] = [
-        f"stability {row.stability:.0%}; {row.blocks_kept} of {row.blocks_total} blocks kept"
-        for row in table.itertuples()
-    ]
+    bars = "Bars on one side are one camp, and a" if len(summary.ends) == 2 else "A"
     reading = (
-        "Bars on one side are one camp, and a longer bar is a stronger tie. Grey people are unclear: they stay "
-        f"on their side in under {summary.facts['stable']:.0%} of resamples of the articles. Everyone is pushed to a side, "
-        "neutrals too."
+        f"{bars} longer bar is a stronger tie. Grey members are unclear: their evidence is thin or mixed, or under "
+        f"{summary.facts['stable']:.0%} of random halves of the articles give the same camp. People with no real "
+        "evidence of belonging stand apart, with the way that they lean."
     )
-    return Exhibit(
-        "names", summary.title, reading, table, partial(rows.diverging_bars, bars, ends=summary.ends)
+    if summary.facts["as_published"]:
+        reading = (
+            f"{bars} longer bar is a stronger tie. Grey people are unclear: under {summary.facts['stable']:.0%} of "
+            "random halves of the articles give the same side. The published method pushes everyone in a kept "
+            "block to a side, neutrals too."
+        )
+    return Exhibit("names", summary.title, reading, table, partial(loading_bars, table, camps=summary.ends))
+
+
+def camp_map(shown: Shown) -> Exhibit:
+    table = shown.results["camp-map"]
+    reading = "People who stand close together keep the same company. Each cluster is a group."
+    places = table.assign(
+        label=table["name"], group=table["camp"].replace("", NO_CAMP), hollow=table["camp"] == ""
     )
+    draw = partial(points.labelled_points, places, titles=("First eigenvector", "Second eigenvector"))
+    return Exhibit("camp-map", "Map of the people", reading, table, draw)
 
 
 def correlations(shown: Shown) -> Exhibit:
@@ -95,6 +106,36 @@ def over_time(shown: Shown) -> Exhibit | None:
     return Exhibit("mentions-over-time", "Mentions over time", reading, table, draw)
 
 
+def by_outlet(shown: Shown) -> Exhibit | None:
+    table = shown.results["mentions-by-outlet"]
+    if table["outlet"].nunique() < 2:
+        return None
+    reading = "Which camp's people each outlet names, with its number of articles. It measures attention, not support."
+    largest = table[table["outlet"].isin(table["outlet"].unique()[:MOST_OUTLETS])]
+    draw = partial(share_bars, largest, camps=shown.results.summary.ends)
+    return Exhibit("mentions-by-outlet", "Who gets the coverage", reading, table, draw)
+
+
+def sides_in(shown: Shown, column: str) -> Exhibit | None:
+    """`column` is "period" or "outlet"."""
+    name = {"period": "sides-over-time", "outlet": "sides-by-outlet"}[column]
+    table = shown.results[name]
+    if table.empty:
+        return None
+    changed = ", ".join(table["name"][table["changed"]].unique())
+    reading = (
+        f"Each person's camp by one {column}'s articles alone, or grey where these cannot tell. A larger dot is a "
+        f"larger share of the {column}'s mentions. "
+    )
+    reading += (
+        f"In different camps: {changed}. Read their passages before you say so."
+        if changed
+        else "Nobody is clearly in different camps."
+    )
+    draw = partial(camp_dots, table, camps=shown.results.summary.ends, column=column)
+    return Exhibit(name, f"Camps in each {column}", reading, table, draw)
+
+
 def slider_map(shown: Shown, column: str = "agreement") -> Exhibit | None:
     table = shown.results["sliders"]
     if column not in table:
@@ -123,4 +164,17 @@ ROBUSTNESS: tuple[Maker, ...] = (
     partial(slider_map, column="ignoring_neutrals"),
     partial(slider_map, column="strict"),
 )
-IN_REPORT = (camps, camp_words, camp_passages, affinities, correlations, over_time, *ROBUSTNESS, dropped)
+OVER_TIME: tuple[Maker, ...] = (over_time, partial(sides_in, column="period"))
+BY_OUTLET: tuple[Maker, ...] = (by_outlet, partial(sides_in, column="outlet"))
+IN_REPORT = (
+    camps,
+    camp_map,
+    camp_words,
+    camp_passages,
+    affinities,
+    correlations,
+    *OVER_TIME,
+    *BY_OUTLET,
+    *ROBUSTNESS,
+    dropped,
+)

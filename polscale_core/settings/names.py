@@ -1,6 +1,8 @@
 """What the analyst can choose about a name split."""
 
+import re
 from dataclasses import dataclass
+from itertools import combinations
 from numbers import Integral, Real
 
 from polscale_core.errors import PolScaleError
@@ -8,6 +10,7 @@ from polscale_core.errors import PolScaleError
 BLOCKS = ("paragraph", "article")
 MOST_NAMES = 200
 MOST_AXES = 5
+MOST_CAMPS = 7
 
 
 def _tidy(words: object, what: str) -> tuple[str, ...]:
@@ -39,26 +42,39 @@ class Camp:
     def parse(cls, text: str) -> "Camp":
         """From "Labour=Labour,minister". A camp without words uses its name."""
         name, _, words = text.partition("=")
-        return cls(name, tuple(words.replace("，", ",").replace("、", ",").split(",")))
+        return cls(name, tuple(cls.words_in(words)))
+
+    @staticmethod
+    def words_in(text: str) -> list[str]:
+        return [word.strip() for word in re.split("[,，、]", text) if word.strip()]
 
 
 @dataclass(frozen=True)
 class NameEdit:
     """A person as the analyst wants them.
 
-    The edit takes over every found person whose full name is its `name` or among its `spellings`, with all
-    their spellings but the `dropped` ones. If there is no such person, it adds one.
+    The edit takes over every found person whose full name is its `identity` or among its `spellings`. If
+    there is no such person, it adds one. People with one `name` are merged.
     """
 
     name: str
     spellings: tuple[str, ...] = ()
     include: bool = True
     dropped: tuple[str, ...] = ()
+    """Mentions that are spelled so belong to no one."""
+    id: str = ""
+    """The full name under which the person was found or added. With it, `name` is only what is shown."""
+    pinned: bool = False
+    """Whether the person is placed even if not among the most mentioned."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", _required(self.name, "A person in the table of names"))
         for field in ("spellings", "dropped"):
             object.__setattr__(self, field, _tidy(getattr(self, field), f"The spellings of {self.name}"))
+
+    @property
+    def identity(self) -> str:
+        return self.id or self.name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +88,9 @@ class NameSettings:
     block: str = "paragraph"
     as_published: bool = False
     camps: tuple[Camp, ...] = ()
-    """None, or two. The first has the positive loadings."""
+    """None, or two or more. Of two, the first has the positive loadings."""
+    camp_count: int = 2
+    """How many camps to look for, if no `camps` are given."""
     axis: int = 1
     """Which eigenvector to follow. Camp words decide instead, except as published."""
     edits: tuple[NameEdit, ...] = ()
@@ -82,7 +100,13 @@ class NameSettings:
     """An installed spaCy pipeline or its folder; None chooses one for each language."""
 
     def __post_init__(self) -> None:
-        limits = {"alpha": (0, 1), "beta": (0, 1), "top": (2, MOST_NAMES), "axis": (1, MOST_AXES)}
+        limits = {
+            "alpha": (0, 1),
+            "beta": (0, 1),
+            "top": (2, MOST_NAMES),
+            "axis": (1, MOST_AXES),
+            "camp_count": (2, MOST_CAMPS),
+        }
         for field, (low, high) in limits.items():
             value, whole = getattr(self, field), low > 0
             if not isinstance(value, Integral if whole else Real) or not low <= float(value) <= high:
@@ -94,16 +118,32 @@ class NameSettings:
         object.__setattr__(self, "camps", tuple(self.camps or ()))
         object.__setattr__(self, "edits", tuple(self.edits))
         object.__setattr__(self, "pipeline", str(self.pipeline or "").strip() or None)
-        if len(self.camps) not in (0, 2) or not all(isinstance(camp, Camp) for camp in self.camps):
-            raise PolScaleError("Give two camps, each with a name and some words, or give none.")
-        if self.camps:
-            first, second = self.camps
+        if len(self.camps) == 1 or not all(isinstance(camp, Camp) for camp in self.camps):
+            raise PolScaleError("Give at least two camps, each with a name and some words, or give none.")
+        if self.count > MOST_CAMPS:
+            raise PolScaleError(f"There can be at most {MOST_CAMPS} camps, not {self.count}.")
+        if self.as_published and self.count > 2:
+            raise PolScaleError(
+                f"The published method makes two camps, not {self.count}. Ask for two, or do not use it."
+            )
+        for first, second in combinations(self.camps, 2):
             if first.name.casefold() == second.name.casefold():
-                raise PolScaleError(f"Both camps are called {first.name}. Rename one.")
+                raise PolScaleError(f"Two camps are called {first.name}. Rename one.")
             if shared := set(map(str.casefold, first.words)) & set(map(str.casefold, second.words)):
-                raise PolScaleError(f"'{min(shared)}' is given for both camps. Remove it from one.")
+                raise PolScaleError(
+                    f"'{min(shared)}' is given for both {first.name} and {second.name}. Remove it from one."
+                )
         if self.listed_only and not any(edit.include for edit in self.edits):
             raise PolScaleError("The list of names is empty. Give some names, or let PolScale find them.")
+
+    @property
+    def count(self) -> int:
+        return len(self.camps) or self.camp_count
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether camp words place people. As published, they only name the two sides."""
+        return bool(self.camps) and not self.as_published
 
 
 DEFAULTS = NameSettings()

@@ -111,7 +111,7 @@ def test_names_with_both_sliders(visit, address):
     np.testing.assert_allclose(table(page, "names")["loading"], expected.table["loading"], atol=1e-6)
     expect(page.get_by_text(f"{expected.blocks_kept} of {expected.blocks_total} blocks")).to_be_visible()
 
-    click(page, "Name the two camps, for a more accurate split")
+    click(page, "Name the camps, for a more accurate split")
     for which, name, member in (("First", "Ins", "Helena Varrow"), ("Second", "Outs", "Daniel Thorsby")):
         page.get_by_label(f"{which} camp", exact=True).fill(name)
         page.get_by_label(f"{which} camp's words").fill(member)
@@ -289,11 +289,11 @@ def test_reference_scores_and_own_vectors(visit, address, manifestos):
 def test_suggested_camp_words_and_renaming_a_person(visit, address):
     page = visit(address)
     click(page, "Try the fictional election news")
-    click(page, "Name the two camps, for a more accurate split")
+    click(page, "Name the camps, for a more accurate split")
     for number, word in enumerate(("Harbour", "Upland")):
         page.locator(f".st-key-suggested-{number}").get_by_text(word, exact=True).click()
         settle(page)
-    click(page, "Name the two camps, for a more accurate split")
+    click(page, "Name the camps, for a more accurate split")
     click(page, "Edit names")
     type_in_grid(page, 120, 0, "The Premier")
     click(page, "Camps")

@@ -3,7 +3,6 @@ import spacy
 
 from polscale_core.analysis.camps import NameSettings, name_table
 from polscale_core.errors import PolScaleError
-from polscale_core.models import pipelines
 
 
 def counts(corpus, settings=None):
@@ -96,7 +95,7 @@ def test_both_chinese_scripts_in_a_mixed_corpus(corpus_of):
 
 
 def test_a_list_works_in_any_language_without_a_pipeline(corpus_of, listing, monkeypatch):
-    monkeypatch.setattr("polscale_core.people.finding.find_people", None)
+    monkeypatch.setattr("polscale_core.people.finding.recognise", None)
     corpus = corpus_of(
         ("ja", "岸田文雄は泉健太と会った。"),
         ("ru", "Иван Петров выступил. Все слушали Петрова, но не Петровского."),
@@ -125,18 +124,6 @@ def test_a_pipeline_of_ones_own(corpus_of, tmp_path):
 def test_an_unknown_pipeline_is_named(corpus_of):
     with pytest.raises(PolScaleError, match="'no_such_pipeline' could not be loaded"):
         counts(corpus_of("Tony Blair spoke."), NameSettings(pipeline="no_such_pipeline"))
-
-
-def test_a_failed_download_says_what_is_missing_and_leaves_nothing(tmp_path, monkeypatch):
-    async def offline(name, folder):
-        (folder / "half").touch()
-        raise OSError
-
-    monkeypatch.setenv("POLSCALE_CACHE", str(tmp_path))
-    monkeypatch.setattr(pipelines, "_download", offline)
-    with pytest.raises(PolScaleError, match="en_core_web_sm is not on this computer"):
-        pipelines.load_pipeline.__wrapped__("en_core_web_sm")
-    assert not [path for path in (tmp_path / "models").iterdir() if path.is_dir()]
 
 
 def test_a_noun_before_a_name_makes_a_thing_but_a_surname_may_be_a_stop_word(corpus_of):

@@ -19,19 +19,20 @@ class Blocks:
     kept: np.ndarray
     sums: chen_wu.PairSums
 
-    def correlations(self, alpha: float, weights: tuple[np.ndarray, ...]) -> list[np.ndarray]:
-        return [chen_wu.weighted_correlation(self.sums.weighted(each), alpha) for each in weights]
+    def correlation(self, alpha: float, weights: np.ndarray) -> np.ndarray:
+        return chen_wu.weighted_correlation(self.sums.weighted(weights), alpha)
 
 
 @remembered(4)
 def blocks_of(cast: Cast, block: str, beta: float, *, as_published: bool) -> Blocks:
     mentions, articles = cast.mentions, cast.mentions.articles
     starts = articles.paragraphs if block == "paragraph" else articles.starts
-    chosen = mentions.person < cast.people
-    places = (stretch_of(starts, mentions.start[chosen]), mentions.person[chosen])
-    counts = sparse.csr_array((np.ones(chosen.sum()), places), shape=(len(starts) - 1, cast.people))
+    chosen = (cast.person >= 0) & (cast.group[cast.wording.article] >= 0)
+    places = (stretch_of(starts, mentions.start[chosen]), cast.person[chosen])
+    counts = sparse.csr_array((np.ones(chosen.sum()), places), shape=(len(starts) - 1, cast.size))
     kept = chen_wu.on_topic(counts, beta) if as_published else affinity.on_topic_for_all(counts, beta)
     values = counts if as_published else affinity.root_shares(counts)
     group = cast.group[stretch_of(articles.starts, starts[:-1])]
-    sums = chen_wu.pair_sums(values[kept], group[kept], cast.groups)
+    counted = kept & (group >= 0)
+    sums = chen_wu.pair_sums(values[counted], group[counted], cast.whole.shape[1])
     return Blocks(starts, counts, chen_wu.cosine_to_centroid(counts), kept, sums)

@@ -1,4 +1,4 @@
-"""A loading for each of the leading people, as published or from all the evidence."""
+"""A score for each person and camp, as published or from all the evidence."""
 
 from dataclasses import dataclass
 
@@ -6,96 +6,170 @@ import numpy as np
 
 from polscale_core.analysis.camps.blocks import Blocks, blocks_of
 from polscale_core.analysis.camps.cast import Cast
-from polscale_core.analysis.camps.cues import cues_of, hints_of
+from polscale_core.analysis.camps.cues import cues_of, hints_of, require_hints
+from polscale_core.analysis.camps.outsiders import outsiders, standing_of
 from polscale_core.errors import PolScaleError
 from polscale_core.methods import affinity
 from polscale_core.methods.chen_wu import bipolarise, eigenvectors, ratio, resampled
 from polscale_core.settings.names import NameSettings
 
-_MEMBER = 3.0
+WEIGHTS = {"blocks": 1.0, "articles": 1.5, "links": 1.5, "labels": 1.5}
+# About the least spread that each kind of evidence has in a real corpus.
+_SPREADS = {"blocks": 0.02, "articles": 0.02, "links": 0.04, "labels": 0.1}
+_MEMBER = 4.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Placement:
     blocks: Blocks
-    correlation: np.ndarray
-    affinity: np.ndarray
-    loadings: np.ndarray
-    samples: np.ndarray
+    evidence: dict[str, np.ndarray]
+    """Each kind's matrix about the pairs of people."""
+    say: np.ndarray
+    """How much each person counts in placing the others."""
+    axes: np.ndarray
+    """The eigenvectors of the evidence, as columns."""
+    strength: float
+    """The largest eigenvalue."""
+    scores: np.ndarray
+    """By person and camp."""
+    reasons: np.ndarray
+    """Why each person is in no camp, or "" for a member."""
+    doubtful: np.ndarray
+    """Whether each person may be in no camp."""
+
+    @property
+    def affinity(self) -> np.ndarray:
+        return np.sum(list(self.evidence.values()), axis=0)
+
+    @property
+    def sides(self) -> np.ndarray:
+        """The number of each person's camp, or -1."""
+        return np.where(self.reasons == "", self.scores.argmax(axis=1), -1)
 
 
-def place(cast: Cast, settings: NameSettings, *, bootstrap: bool = True) -> Placement:
+def place(cast: Cast, settings: NameSettings) -> Placement:
     blocks = blocks_of(cast, settings.block, settings.beta, as_published=settings.as_published)
+    _check(cast, blocks, settings)
+    evidence = {kind: matrices[0] for kind, matrices in evidence_in(cast, settings, cast.whole).items()}
+    say = _say(cast, blocks, settings)
+    matrix = sum(evidence.values()) * np.outer(say, say)
+    axes = eigenvectors(matrix)
+    strength = float(axes[:, 0] @ matrix @ axes[:, 0])
+    if settings.is_guided:
+        scores = _guided(
+            cast, settings, sum(evidence.values()) * ratio(say**2, np.array(strength)), cast.whole
+        )[0]
+    else:
+        chosen = axes[:, _axes_used(settings)]
+        if settings.as_published:
+            chosen = bipolarise(blocks.counts, alpha=settings.alpha, beta=settings.beta, axis=settings.axis)[
+                :, None
+            ]
+        scores = _in_order(
+            cast, settings, affinity.camps_along(chosen * matrix.any(axis=1, keepdims=True)).round(10)
+        )
+    return Placement(blocks, evidence, say, axes, strength, scores, *outsiders(cast, settings, scores))
+
+
+def evidence_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> dict[str, np.ndarray]:
+    """Each kind of evidence about the pairs of people, in each sample of the articles."""
+    blocks = blocks_of(cast, settings.block, settings.beta, as_published=settings.as_published)
+    kinds = {"blocks": blocks.correlation(settings.alpha, weights)}
+    if settings.as_published:
+        return kinds
+    cues = cues_of(cast)
+    kinds["articles"] = blocks_of(cast, "article", settings.beta, as_published=False).correlation(
+        settings.alpha, weights
+    )
+    kinds["links"] = affinity.link_balance(resampled(weights, cues.balance), resampled(weights, cues.links))
+    kinds["labels"] = affinity.label_similarity(resampled(weights, cues.labels))
+    return {kind: WEIGHTS[kind] * affinity.standardised(each, _SPREADS[kind]) for kind, each in kinds.items()}
+
+
+def seeds_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> np.ndarray:
+    """What the camp words alone say, by sample, person and camp. A known member is all but certain."""
+    hints = hints_of(cast, settings.camps)
+    known = _MEMBER * (2 * (hints.members[:, None] == np.arange(len(settings.camps))) - 1)
+    return np.where(
+        hints.members[:, None] >= 0, known, affinity.camp_seeds(resampled(weights, hints.closeness))
+    )
+
+
+def pulls_in(
+    cast: Cast, settings: NameSettings, placement: Placement, weights: np.ndarray
+) -> dict[str, np.ndarray]:
+    """Where each kind of evidence in each sample pulls each person, if everyone else stays in their camp."""
+    others = (
+        affinity.beliefs(placement.scores) * placement.say[:, None]
+        if settings.is_guided
+        else placement.scores
+    )
+    others = ratio(others * (placement.say * (placement.sides >= 0))[:, None], np.array(placement.strength))
+    pulls = {kind: matrices @ others for kind, matrices in evidence_in(cast, settings, weights).items()}
+    return pulls | {"camp words": seeds_in(cast, settings, weights)} if settings.is_guided else pulls
+
+
+def repeated(cast: Cast, settings: NameSettings, placement: Placement) -> tuple[np.ndarray, np.ndarray]:
+    """The scores in each half of the articles, and how strong each half's axes are in the other half."""
+    say = placement.say.astype(np.float32)
+    evidence = np.asarray(sum(evidence_in(cast, settings, cast.halves).values()))
+    matrices = evidence * np.outer(say, say)
+    axes = affinity.leading_axes(matrices, placement.axes)
+    moved = matrices @ axes
+    held_out = (
+        (axes[np.arange(len(axes)) ^ 1] * (matrices @ axes[np.arange(len(axes)) ^ 1]))
+        .sum(axis=1)
+        .mean(axis=0)
+    )
+    if settings.is_guided:
+        strengths = (axes * moved).sum(axis=1)[:, :1, None]
+        return _guided(cast, settings, evidence * ratio(say**2, strengths), cast.halves), held_out
+    # The whole corpus's camps are projected on each half's axes, which names its camps alike.
+    used = _axes_used(settings)
+    return moved[:, :, used] @ (axes[:, :, used].mT @ placement.scores), held_out
+
+
+def _check(cast: Cast, blocks: Blocks, settings: NameSettings) -> None:
     if blocks.cosine.max() < settings.beta:
         raise PolScaleError(
             f"The off-topic threshold of {settings.beta:g} drops every block. "
             f"Lower it to {np.floor(blocks.cosine.max() * 100) / 100:g} or less."
         )
-    if settings.axis > cast.people:
-        raise PolScaleError(f"{cast.people} people have no axis {settings.axis}. Choose an earlier one.")
-    # Each list has the whole corpus and then, with the bootstrap, the samples.
-    affinities = correlations = blocks.correlations(settings.alpha, cast.weights[: 1 + bootstrap])
-    if settings.as_published:
-        say = (blocks.counts.T @ blocks.kept > 0).astype(float)
-    else:
-        affinities, say = _combined(cast, correlations, settings)
-    matrices = [each * np.outer(say, say).astype(each.dtype) for each in affinities]
-    if settings.camps and not settings.as_published:
-        loadings, *samples = _guided(cast, matrices, say, settings)
-    else:
-        loadings, *samples = _unguided(cast, blocks, matrices, say, settings)
-    loadings = ratio(loadings[0], np.linalg.norm(loadings, axis=1)).round(10) + 0.0
-    drawn = samples[0] if samples else np.empty((0, cast.people))
-    return Placement(blocks, correlations[0][0], affinities[0][0], loadings, drawn)
-
-
-def _combined(
-    cast: Cast, correlations: list[np.ndarray], settings: NameSettings
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """The sum of all the evidence about each pair, and the say that each person has in the axis."""
-    cues, articles = cues_of(cast), blocks_of(cast, "article", settings.beta, as_published=False)
-    wider = articles.correlations(settings.alpha, cast.weights[: len(correlations)])
-    affinities = [
-        affinity.from_correlation(near) + affinity.from_correlation(far) + words
-        for near, far, words in zip(correlations, wider, cues.affinities, strict=False)
-    ]
-    in_company = articles.counts.T @ (np.diff(articles.counts.indptr) > 1) > 0
-    known = in_company | cues.labelled
+    if settings.count > cast.size:
+        raise PolScaleError(f"{cast.size} people cannot form {settings.count} camps. Ask for fewer camps.")
+    if _axes_used(settings).stop > cast.size:
+        raise PolScaleError(f"{cast.size} people have no axis {settings.axis}. Choose an earlier one.")
     if settings.camps:
-        hints = hints_of(cast, settings.camps)
-        known |= hints.closeness.any(axis=(0, 2)) | (hints.members != 0)
-    return affinities, known * affinity.prominence(articles.counts.T @ (articles.cosine >= settings.beta))
+        require_hints(hints_of(cast, settings.camps))
 
 
-def _seeds(cast: Cast, say: np.ndarray, settings: NameSettings, weights: np.ndarray) -> np.ndarray:
-    hints = hints_of(cast, settings.camps)
-    from_words = affinity.camp_seeds(resampled(weights, hints.closeness))
-    return (np.where(hints.members, _MEMBER * hints.members, from_words) * say).astype(weights.dtype)
+def _axes_used(settings: NameSettings) -> slice:
+    return slice(settings.axis - 1, settings.axis + settings.count - 2)
 
 
-def _guided(
-    cast: Cast, matrices: list[np.ndarray], say: np.ndarray, settings: NameSettings
-) -> list[np.ndarray]:
-    basis, members, loadings = eigenvectors(matrices[0][0]), hints_of(cast, settings.camps).members, []
-    for matrix, weights in zip(matrices, cast.weights, strict=False):
-        seeds = _seeds(cast, say, settings, weights)
-        spread = affinity.spread_seeds(matrix, affinity.resampled_axis(matrix, basis, 1)[1], seeds)
-        # A known member stays in their camp, whatever company they keep.
-        loadings.append(np.where(members * spread < 0, seeds, spread))
-    return loadings
-
-
-def _unguided(
-    cast: Cast, blocks: Blocks, matrices: list[np.ndarray], say: np.ndarray, settings: NameSettings
-) -> list[np.ndarray]:
-    whole, *drawn = matrices
-    basis = eigenvectors(whole[0])
+def _say(cast: Cast, blocks: Blocks, settings: NameSettings) -> np.ndarray:
+    """None for someone about whom nothing is known, and little for an outsider, whose story is another."""
     if settings.as_published:
-        axis = bipolarise(blocks.counts, alpha=settings.alpha, beta=settings.beta, axis=settings.axis)
-    else:
-        axis = basis[:, settings.axis - 1]
-    axis = (axis * whole[0].any(axis=1)).round(10)
-    lean = axis @ _seeds(cast, say, settings, cast.weights[0])[0] if settings.camps else 0
-    axis *= np.sign(lean or axis[np.argmax(axis != 0)])
-    samples = [affinity.resampled_axis(matrix, basis, settings.axis)[0] for matrix in drawn]
-    return [axis[None], *(sample * np.sign(sample @ axis)[:, None] for sample in samples)]
+        return (blocks.counts.T @ blocks.kept > 0).astype(float)
+    articles = blocks_of(cast, "article", settings.beta, as_published=False)
+    in_company = articles.counts.T @ (np.diff(articles.counts.indptr) > 1) > 0
+    known = in_company | cues_of(cast).labels.any(axis=(0, 2))
+    standing = standing_of(cast, settings.camps)
+    belonging = np.exp(-2 * standing.outside_role - standing.other_label)
+    return known * belonging * affinity.prominence(articles.counts.T @ (articles.cosine >= settings.beta))
+
+
+def _guided(cast: Cast, settings: NameSettings, influence: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    seeds, members = seeds_in(cast, settings, weights), hints_of(cast, settings.camps).members
+    # Nothing pulls at a known member, nor at someone who has no tie to the others.
+    is_free = (members < 0) & influence.reshape(-1, cast.size).any(axis=0)
+    scores = affinity.spread_seeds(influence * is_free[:, None], seeds)
+    return np.where(members[:, None] >= 0, affinity.beliefs(seeds), scores)
+
+
+def _in_order(cast: Cast, settings: NameSettings, scores: np.ndarray) -> np.ndarray:
+    """Camps in the order of the camp words, or else of their most mentioned members."""
+    if settings.camps:
+        return scores if np.sum(scores * seeds_in(cast, settings, cast.whole)[0]) >= 0 else scores[:, ::-1]
+    sides = scores.argmax(axis=1)[scores.any(axis=1)].tolist()
+    return scores[:, list(dict.fromkeys([*sides, *range(settings.count)]))]

@@ -82,28 +82,6 @@ def dot_plot(
     return figure
 
 
-def diverging_bars(table: pd.DataFrame, canvas: Canvas, *, ends: tuple[str, ...]) -> go.Figure:
-    """`table` has `label`, `position`, `group` (one of `ends`, or a group drawn in grey) and `note`."""
-    table = table.sort_values("position", ascending=False, kind="stable").assign(row=range(len(table)))
-    marks = group_marks(ends, canvas.colours)
-    traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "x": part["position"],
-            "y": part["row"],
-            "width": 0.7,
-            "name": legend_name(str(group)),
-            "marker": {"color": marks[group]["color"] if group in marks else "#CFCFCF"},
-            "hovertext": [f"{plain(row.label)}<br>{plain(row.note)}" for row in part.itertuples()],
-            "hoverinfo": "text",
-        }
-        for group, part in table.groupby("group")
-    ]
-    ticks = {row: row_label(label, canvas) for row, label in enumerate(table["label"])}
-    return row_chart(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
-
-
 def row_label(text: str, canvas: Canvas) -> str:
     return wrapped(text, canvas.width * 0.3)
 

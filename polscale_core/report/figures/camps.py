@@ -1,0 +1,115 @@
+"""Charts of people and outlets by camp."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from polscale_core.report.figures.palette import group_marks
+from polscale_core.report.figures.rows import row_chart, row_label
+from polscale_core.report.figures.style import Canvas, legend_name, plain, wrapped
+
+UNCLEAR, NO_CAMP = "Unclear", "No camp"
+_GREYS: dict[str, dict[str, Any]] = {
+    UNCLEAR: {"color": "#CFCFCF"},
+    NO_CAMP: {"color": "white", "line": {"color": "#8C8C8C", "width": 1}},
+}
+
+
+def loading_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...]) -> go.Figure:
+    """The table of a split. Those with no camp stand apart, and so does each camp if there are over two."""
+    outside = table["camp"] == ""
+    table = table.assign(
+        section=np.where(outside, NO_CAMP, table["camp"] if len(camps) > 2 else ""),
+        group=np.select([outside, table["unclear"]], [NO_CAMP, UNCLEAR], table["camp"]),
+    ).iloc[np.argsort(outside.to_numpy(), kind="stable")]
+    opens = table["section"].ne(table["section"].shift()) & (table["section"] != "")
+    table["row"] = np.arange(len(table)) + opens.cumsum()
+    ticks = {row: row_label(name, canvas) for row, name in zip(table["row"], table["name"], strict=True)}
+    ticks |= {
+        row - 1: f"<b>{row_label(name, canvas)}</b>"
+        for row, name in table[opens][["row", "section"]].to_numpy()
+    }
+    traces = []
+    for group, marker in _markers(camps, canvas).items():
+        part = table[table["group"] == group]
+        notes = [
+            f"{plain(row.name)}<br>stability {row.stability:.0%}<br>{plain(row.reason)}"
+            for row in part.itertuples()
+        ]
+        traces += [_bars(group, marker, part["loading"], part["row"], notes)] if len(part) else []
+    return row_chart(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
+
+
+def share_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...]) -> go.Figure:
+    """`table` has `outlet`, `articles`, `camp` and `share`. Each outlet is one bar, divided between the camps."""
+    rows, outlets = pd.factorize(table["outlet"] + " (" + table["articles"].map("{:,}".format) + ")")
+    markers, traces = _markers(camps, canvas), []
+    for camp in camps:
+        chosen = (table["camp"] == camp).to_numpy()
+        shares = [f"{share:.0%}" for share in table["share"][chosen]]
+        traces.append(
+            _bars(camp, markers[camp], table["share"][chosen], rows[chosen], shares) | {"text": shares}
+        )
+    ticks = {row: row_label(outlet, canvas) for row, outlet in enumerate(outlets)}
+    figure = row_chart(traces, ticks, table["camp"], canvas, "Share of the mentions of the camps' members")
+    return figure.update_layout(barmode="stack", xaxis_tickformat=".0%", legend_traceorder="normal")
+
+
+def camp_dots(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...], column: str) -> go.Figure:
+    """A dot for each person in each period or outlet: its area is their share of the mentions there."""
+    table = table.sort_values("changed", ascending=False, kind="stable")
+    table = table.assign(
+        row=pd.factorize(table["name"])[0],
+        x=pd.factorize(table[column])[0],
+        group=table["camp"].replace("", UNCLEAR),
+    )
+    names = table.drop_duplicates("name")
+    ticks = {
+        row.row: row_label(f"{row.name} †" if row.changed else row.name, canvas) for row in names.itertuples()
+    }
+    marks, traces = group_marks(camps, canvas.colours) | {UNCLEAR: _GREYS[UNCLEAR]}, []
+    for group, part in table[table["mentions"] > 0].groupby("group"):
+        sizes = 5 + 17 * np.sqrt(part["share"] / table["share"].max())
+        notes = [
+            f"{plain(row.name)}: {row.mentions:,} mentions ({row.share:.0%})" for row in part.itertuples()
+        ]
+        trace = {
+            "type": "scatter",
+            "mode": "markers",
+            "x": part["x"],
+            "y": part["row"],
+            "name": legend_name(str(group)),
+        }
+        traces.append(
+            trace
+            | {
+                "marker": marks[str(group)] | {"size": sizes, "opacity": 1},
+                "hovertext": notes,
+                "hoverinfo": "text",
+            }
+        )
+    footnote = "† in different camps" if table["changed"].any() else ""
+    parts = list(table[column].unique())
+    labels = [wrapped(part, max(canvas.width * 0.5 / len(parts), 84)) for part in parts]
+    figure = row_chart(traces, ticks, table["group"], canvas, footnote)
+    return figure.update_xaxes(
+        tickvals=list(range(len(parts))),
+        ticktext=labels,
+        range=[-0.5, len(parts) - 0.5],
+        zeroline=False,
+        automargin=True,
+    )
+
+
+def _markers(camps: tuple[str, ...], canvas: Canvas) -> dict[str, Any]:
+    marks = group_marks(camps, canvas.colours)
+    return {camp: {"color": marks[camp]["color"]} for camp in camps} | {
+        name: grey for name, grey in _GREYS.items() if name not in camps
+    }
+
+
+def _bars(name: str, marker: dict[str, Any], lengths: Any, rows: Any, notes: list[str]) -> dict[str, Any]:
+    trace = {"type": "bar", "orientation": "h", "x": lengths, "y": rows, "width": 0.7, "marker": marker}
+    return trace | {"name": legend_name(name), "hovertext": notes, "hoverinfo": "text"}
