@@ -185,7 +185,7 @@ def examples() -> tuple[np.ndarray, np.ndarray]:
         judged = np.zeros(len(text), bool)
         for word in re.finditer(r"[^\W\d]+", text):
             judged[word.start() : word.end()] = not word[0].islower()
-        for (start, end), row in zip(spans, features, strict=False):
+        for (start, end), row in zip(spans, features, strict=True):
             if judged[start:end].any():
                 rows.append(row)
                 labels.append(is_name[start:end].any())

@@ -31,7 +31,9 @@ def letter_keys(text: str) -> str:
 
 def key(spelling: str) -> str:
     """What two spellings share if they differ only in case, accents, Chinese script or spacing."""
-    return " ".join(letter_keys(tidy(spelling)).split())
+    return " ".join(
+        letter_keys(spelling if spelling.isalpha() and spelling.isascii() else tidy(spelling)).split()
+    )
 
 
 def simplified(text: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from polscale_core.methods.arrays import unit
-from polscale_core.models.encoder import encode_pieces, piece_splitter, piece_states
+from polscale_core.models.encoder import MAX_PIECES, encode_pieces, piece_splitter, piece_states
 from polscale_core.places import ASSETS
 
 FOLDER = ASSETS / "names"
@@ -23,10 +23,14 @@ def word_kinds(words: Sequence[str]) -> np.ndarray:
 
 def name_chances(passages: Sequence[str]) -> list[np.ndarray]:
     """The tagger: for each letter of each passage, the probability that it is part of a person's name."""
+    if not passages:
+        return []
+    spans, features = zip(*piece_features(passages), strict=True)
+    by_piece = iter(expit(_forward("tagger", np.concatenate(features))[:, 0]).tolist())
     chances = [np.zeros(len(passage)) for passage in passages]
-    for letters, (spans, features) in zip(chances, piece_features(passages), strict=True):
-        for (start, end), chance in zip(spans, expit(_forward("tagger", features)[:, 0]), strict=False):
-            letters[start:end] = chance
+    for letters, pieces in zip(chances, spans, strict=True):
+        for start, end in pieces:
+            letters[start:end] = next(by_piece)
     return chances
 
 
@@ -36,7 +40,7 @@ def piece_features(passages: Sequence[str]) -> list[tuple[list[tuple[int, int]],
     states = piece_states([pieces["ids"] for pieces in split], "Finding people")
     # The encoder mixes the whole passage's meaning into every state, so the mean is taken out.
     return [
-        (pieces["offsets"], (each - each.mean(axis=0))[1:-1])
+        (pieces["offsets"][:MAX_PIECES], (each - each.mean(axis=0))[1:-1])
         for pieces, each in zip(split, states, strict=True)
     ]
 

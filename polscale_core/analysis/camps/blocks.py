@@ -17,10 +17,11 @@ class Blocks:
     counts: sparse.csr_array
     cosine: np.ndarray
     kept: np.ndarray
-    sums: chen_wu.PairSums
+    sums: dict[int, chen_wu.PairSums]
+    """For the whole and for the halves, by their number of samples, so that a new alpha need not add them up."""
 
     def correlation(self, alpha: float, weights: np.ndarray) -> np.ndarray:
-        return chen_wu.weighted_correlation(self.sums.weighted(weights), alpha)
+        return chen_wu.weighted_correlation(self.sums[len(weights)], alpha)
 
 
 @remembered(4)
@@ -35,4 +36,5 @@ def blocks_of(cast: Cast, block: str, beta: float, *, as_published: bool) -> Blo
     group = cast.group[stretch_of(articles.starts, starts[:-1])]
     counted = kept & (group >= 0)
     sums = chen_wu.pair_sums(values[counted], group[counted], cast.whole.shape[1])
-    return Blocks(starts, counts, chen_wu.cosine_to_centroid(counts), kept, sums)
+    sampled = {len(weights): sums.weighted(weights) for weights in (cast.whole, cast.halves)}
+    return Blocks(starts, counts, chen_wu.cosine_to_centroid(counts), kept, sampled)
