@@ -45,3 +45,15 @@ if (!window.polscaleExports) {
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   });
 }
+
+// A text area sends its text only on Ctrl+Enter or when left. The poles' first matches should follow the typing.
+if (!window.polscalePoles) {
+  window.polscalePoles = true;
+  let pause;
+  document.addEventListener("input", (event) => {
+    if (!event.target.matches('[class*="st-key-pole-"] textarea')) return;
+    clearTimeout(pause);
+    const send = new KeyboardEvent("keydown", { key: "Enter", keyCode: 13, ctrlKey: true, metaKey: true, bubbles: true });
+    if (!event.isComposing) pause = setTimeout(() => event.target.dispatchEvent(send), 900);
+  });
+}

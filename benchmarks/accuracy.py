@@ -6,12 +6,17 @@ DATA holds `scaling/SET/texts/*.txt` with `scaling/SET/gold.csv`, and `names/TOP
 import argparse
 from pathlib import Path
 
-from benchmarks import names_accuracy, scale_accuracy, scale_doubt
+from benchmarks import names_accuracy, own_dimensions, own_teaching, scale_accuracy, scale_doubt
 
 PARTS = {
     "scale": scale_accuracy.report,
     "doubt": scale_doubt.report,
     "peers": scale_accuracy.report_peers,
+    "own-issues": own_dimensions.report_issues,
+    "own-theses": own_dimensions.report_theses,
+    "own-coal": own_dimensions.report_coal,
+    "own-silence": own_dimensions.report_silence,
+    "own-teaching": own_teaching.report,
     "names": names_accuracy.report,
 }
 

@@ -1,7 +1,6 @@
 """Scales against expert surveys, votes and other programs, through the product's own validation code."""
 
 from collections.abc import Iterable
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -16,26 +15,9 @@ from polscale_core.corpus import Corpus
 from polscale_core.methods.wordfish import wordfish
 from polscale_core.methods.wordscores import text_scores, word_scores
 from polscale_core.readers import read
-from polscale_core.settings.dimensions import Dimension
 from polscale_core.settings.scale import ScaleSettings
 
 MANIFESTOS = ("manifestos-2015-2019", "manifestos-2009-2011")
-COAL = Dimension(
-    low=(
-        "Subsidies for uncompetitive coal mines must end as soon as possible.",
-        "Taxpayers' money is wasted on loss-making mines.",
-        "State aid for coal distorts competition in the internal market.",
-        "Coal harms the climate, and we should invest in renewable energy instead.",
-        "I voted against extending the aid.",
-    ),
-    high=(
-        "Aid to coal mines must be extended until 2018 and beyond.",
-        "Closing the mines would destroy thousands of jobs and ruin the mining regions.",
-        "Miners and their families need time and social support.",
-        "Our own coal is vital for energy security and independence from imports.",
-        "Mines that become competitive should stay open.",
-    ),
-)
 
 
 def load(data: Path, name: str) -> tuple[Corpus, pd.DataFrame]:
@@ -74,7 +56,6 @@ def report(data: Path) -> None:
     show(
         "Left–right with one text for each language, 40 draws", [_one_each(data, name) for name in MANIFESTOS]
     )
-    _coal(data)
 
 
 def _judged(data: Path, name: str, column: str, settings: ScaleSettings) -> dict[str, object]:
@@ -101,19 +82,6 @@ def _one_each(data: Path, name: str) -> dict[str, object]:
     draws = (gold.groupby("language").sample(random_state=np.random.default_rng(seed)) for seed in range(40))
     rs = [positions(subset(corpus, draw.index)).corr(draw["lrgen"]) for draw in draws]
     return {"set": name, "median r": np.median(rs), "lower quartile": np.quantile(rs, 0.25)}
-
-
-def _coal(data: Path) -> None:
-    corpus, gold = load(data, "ep-coal-2010")
-    settings = ScaleSettings(dimension=COAL)
-    apart = pd.concat(positions(subset(corpus, part.index), settings) for _, part in gold.groupby("language"))
-    rows: list[dict[str, object]] = []
-    for run, found in (("each language apart", apart), ("all together", positions(corpus, settings))):
-        table = gold.assign(position=found).pivot(index="speaker", columns="language", values="position")
-        between = [table[first].corr(table[second]) for first, second in combinations(table, 2)]
-        crowd = found.corr(gold["crowd_score"])
-        rows.append({"run": run, "crowd r": crowd, "between: mean": np.mean(between), "min": min(between)})
-    show("An own dimension on ep-coal-2010", rows)
 
 
 def report_peers(data: Path) -> None:

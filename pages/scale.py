@@ -12,10 +12,12 @@ from pages.widgets import (
     feedback,
     groupings,
     look_controls,
+    own_dimension,
     placing,
     scale_controls,
     session,
     sources,
+    teaching,
 )
 from pages.widgets.router import route
 from polscale_core.files import csv_bytes, graphml_bytes
@@ -50,6 +52,7 @@ def show() -> None:
     with feedback.working("scale"):
         shown = reporting.shown(parties, "scale")
     feedback.notices([*unused_choices(parties), *shown.results.summary.notices])
+    own_dimension.library_offer(shown)
     with colours:
         look_controls.group_controls(shown)
     applies = {"Speakers": groupings.rows_have("speaker", "party"), "Issues": "issues" in shown.results}
@@ -73,9 +76,12 @@ def _evidence(shown: Shown) -> None:
     label = st.selectbox(
         "Text", sorted(shown.results["scale"]["label"]), key="explained", persist_state="session"
     )
-    st.caption(passages.reading)
-    of_text = replace(passages, table=passages.table[passages.table["label"] == label])
-    exhibits.quotations_by(of_text, "toward", ends, source=["source"])
+    if teaching.can_teach(shown):
+        teaching.passages(shown, label)
+    else:
+        st.caption(passages.reading)
+        of_text = replace(passages, table=passages.table[passages.table["label"] == label])
+        exhibits.quotations_by(of_text, "toward", ends, source=["source"])
     exhibits.download("CSV for all texts", partial(csv_bytes, passages.table), "passages.csv")
     words = scale_exhibits.words(shown)
     st.markdown(f"**{words.title}**")
@@ -140,6 +146,7 @@ VIEWS: dict[str, Callable[[Shown], None]] = {
     "Scale": _positions,
     "Why is it there?": _evidence,
     "Is the difference real?": difference.view,
+    "Teach": teaching.view,
     "Similarity graph": _graph,
     "Heat map": _heat_map,
     "Two dimensions": _two_dimensions,

@@ -14,3 +14,8 @@ DIMENSIONS = {
     "eu": "EU integration",
     "auto": "Let the texts decide",
 }
+KEYWORDS = {
+    "also_words": "Also count passages with",
+    "only_words": "Count only passages with",
+    "never_words": "Never count passages with",
+}

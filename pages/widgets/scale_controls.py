@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from pages.widgets import feedback, session, sources, word_lists
+from pages.widgets import feedback, own_dimension, session, word_lists
 from pages.widgets.editor import editor
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
 from polscale_core.corpus import Corpus
-from polscale_core.readers import Upload, read_table
-from polscale_core.settings.dimensions import Dimension, dimension_from_table
 from polscale_core.settings.scale import Named
 from polscale_core.study.scale_choices import ScaleChoices
 
@@ -71,9 +68,9 @@ def what_to_measure(corpus: Corpus) -> bool:
     axis = choices.settings(corpus).axis
     with st.container():
         if writing:
-            _statements(NEW, None, is_own=True)
+            own_dimension.statements(corpus, NEW, None, is_own=True)
         elif isinstance(axis, Named):
-            _statements(choices.axis, axis.poles, is_own=choices.axis in choices.own)
+            own_dimension.statements(corpus, choices.axis, axis.poles, is_own=choices.axis in choices.own)
     return not writing
 
 
@@ -81,45 +78,6 @@ def _choose(axis: str) -> None:
     st.session_state["writing"] = axis == NEW
     if axis != NEW:
         session.update(SCALE, lambda now: replace(now, axis=axis) if axis in (*DIMENSIONS, *now.own) else now)
-
-
-def _write(dimension: Dimension, instead_of: str = "") -> None:
-    st.session_state["writing"] = False
-    session.update(SCALE, lambda choices: choices.writing(dimension, instead_of))
-
-
-def _statements(axis: str, poles: Dimension | None, *, is_own: bool) -> None:
-    label = "Your statements" if is_own else "See or edit the statements that define this dimension"
-    with st.expander(label, expanded=poles is None):
-        st.caption(
-            "Write what someone at each pole would say: one statement on each line, in any language, five or "
-            "more for each pole. Use each side's own words; a denial of the other side's words attracts that side."
-        )
-        with st.form(f"statements-{axis}-{hash(poles)}", border=False):
-            title = poles.title if poles else ""
-            title = st.text_input("Name of the dimension", title if is_own else f"{title} (edited)")
-            given: dict[str, Any] = {}
-            for pole, place in zip(("low", "high"), st.columns(2), strict=True):
-                end = place.text_input(
-                    f"The {pole} end reads", getattr(poles, f"{pole}_end", ""), placeholder="more …"
-                )
-                lines = "\n".join(getattr(poles, pole, ()))
-                given |= {pole: place.text_area(f"Statements for the {pole} end", lines, height=200)}
-                given |= {f"{pole}_end": end.strip()} if end.strip() else {}
-            if st.form_submit_button("Measure with these statements", type="primary"):
-                session.guarded(
-                    lambda: _write(Dimension(**given, title=title.strip() or Dimension.title), axis)
-                )
-                st.rerun()
-
-        def receive(files: tuple[Upload, ...]) -> None:
-            _write(dimension_from_table(read_table(files[0]), files[0].name))
-
-        sources.uploader("Or upload a table with the columns low and high", "statements", receive)
-        if is_own and poles:
-            st.button(
-                "Delete this dimension", on_click=session.update, args=(SCALE, lambda now: now.without(axis))
-            )
 
 
 def _reference_scores(corpus: Corpus) -> bool:

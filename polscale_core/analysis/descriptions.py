@@ -1,6 +1,7 @@
 """The methods paragraph of a scale, which says what was run."""
 
 from polscale_core.analysis.scale.anchoring import FIXED
+from polscale_core.analysis.scale.lessons import teaching_said
 from polscale_core.analysis.scale.measures import borrows_passages
 from polscale_core.analysis.scale.result import Scale
 from polscale_core.models.conversion import SMALL
@@ -24,7 +25,7 @@ def scale_methods(scale: Scale) -> str:
             f"The dimension ({poles.title}) is defined by the {origin} statements listed below, {len(poles.low)} "
             f"for the low pole and {len(poles.high)} for the high pole."
         )
-    said += scale.fit.said
+    said += [*scale.fit.said, *teaching_said(scale)]
     if isinstance(axis, Wordscores):
         said.append(
             f"The references were {'; '.join(f'{label} = {score:g}' for label, score in axis.references)}."

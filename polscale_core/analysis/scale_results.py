@@ -8,12 +8,15 @@ import pandas as pd
 from polscale_core.analysis.descriptions import scale_methods
 from polscale_core.analysis.scale.difference import Difference, Side, difference_in
 from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
+from polscale_core.analysis.scale.lessons import agreement, counted_passages, passages_to_label
 from polscale_core.analysis.scale.members import are_members, members
+from polscale_core.analysis.scale.poles import covering_issue
 from polscale_core.analysis.scale.result import Scale
 from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus
 from polscale_core.models.own_vectors import translation_quality
 from polscale_core.results import Results, Summary
+from polscale_core.settings.dimensions import Dimension
 from polscale_core.settings.scale import Named, ScaleSettings
 
 
@@ -55,6 +58,14 @@ def as_results(scale: Scale) -> Results:
         "metadata": scale.metadata_columns,
         "score_range": list(scale.fit.score_range or ()),
     }
+    if scale.fit.reading is not None:
+        tables["counted-passages"] = partial(counted_passages, scale)
+        tables["passages-to-label"] = partial(passages_to_label, scale)
+        facts["agreement"] = str(agreement(scale) or "")
+        if lessons := scale.fit.reading.lessons:
+            tables["corrections"] = lambda: lessons.table
+    if isinstance(settings.dimension, Dimension):
+        facts["covered_by"] = covering_issue(settings.dimension)
     return Results(Summary(axis.title, scale_methods(scale), scale.ends, scale.method_notices, facts), tables)
 
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any, NoReturn
 
-from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
+from polscale_core.choices import DIMENSIONS, KEYWORDS, MEASURES, METHODS
 from polscale_core.errors import PolScaleError
 from polscale_core.version import VERSION
 
@@ -160,6 +160,20 @@ def _scale_options(command: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"{', '.join(DIMENSIONS)}, or a table of statements; left-right by default",
     )
+    add(
+        "--corrections",
+        type=Path,
+        metavar="TABLE",
+        help="teach the dimension: the columns passage and verdict",
+    )
+    add(
+        "--relevance",
+        type=float,
+        metavar="R",
+        help="above 0, up to 1: what a passage needs on your own dimension",
+    )
+    for name, rule in KEYWORDS.items():
+        add(f"--{name.replace('_', '-')}", metavar="WORD,...", help=f"{rule.lower()} one of these")
     add("--measure", choices=list(MEASURES), help="sets the graph, and the scale under --dimension auto")
     add("--as-published", **SWITCH, help="the exact method of Glavaš et al. (2017)")
     add("--pivots", nargs=2, metavar=("LOW", "HIGH"), help="the labels of the texts at -1 and +1")

@@ -26,6 +26,7 @@ SIDE_INPUTS = (
     "dictionary",
     "gold",
     "names",
+    "corrections",
 )
 # How each kind of output begins. Among the inputs, only such a file is an earlier result that may be replaced.
 _OUR_OUTPUT = re.compile(

@@ -8,17 +8,19 @@ import pandas as pd
 
 from polscale_core.analysis.validation.columns import position_columns
 from polscale_core.analysis.validation.known import match_rows
-from polscale_core.choices import DIMENSIONS
+from polscale_core.choices import DIMENSIONS, METHODS
 from polscale_core.cli import inputs, outputs
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, graphml_bytes, write_file
 from polscale_core.readers import parse_numbers, read_table, read_word_list
 from polscale_core.results import Results
-from polscale_core.settings.dimensions import dimension_from_table
+from polscale_core.settings.corrections import corrections_from_table
+from polscale_core.settings.dimensions import Dimension, dimension_from_table
 from polscale_core.settings.scale import Named, ScaleSettings
 from polscale_core.settings.vectors import OwnVectors
 from polscale_core.study.model import Study
+from polscale_core.study.scale_choices import ScaleChoices
 from polscale_core.text.language import language_code
 
 
@@ -53,6 +55,7 @@ def chosen_study(arguments: argparse.Namespace) -> Study:
         raise PolScaleError(f"No usable text is called '{min(missing)}'. Choose from the texts' labels.")
     if settings != study.scale_settings:
         parties = replace(parties, settings=parties.settings.choosing(settings, parties.corpus))
+    parties = replace(parties, settings=_taught(arguments, parties.settings))
     if arguments.colour_by:
         columns = dict.fromkeys(
             ["language", *(name for text in parties.corpus.texts for name in text.metadata)]
@@ -61,6 +64,24 @@ def chosen_study(arguments: argparse.Namespace) -> Study:
             raise PolScaleError(f"Cannot colour by {arguments.colour_by}. Choose from: {', '.join(columns)}.")
         parties = replace(parties, look=replace(parties.look, colour_by=arguments.colour_by))
     return replace(study, parties=parties)
+
+
+def _taught(arguments: argparse.Namespace, choices: ScaleChoices) -> ScaleChoices:
+    """With the options that say which passages count, and what they mean."""
+    axis = choices.axis
+    if rules := inputs.given(arguments, Dimension):
+        if axis not in choices.own:
+            raise PolScaleError(
+                "Keywords and --relevance need your own dimension. Give one with --dimension."
+            )
+        choices = choices.writing(replace(choices.own[axis], **rules), axis)
+    if path := arguments.corrections:
+        if axis == "auto" or axis in METHODS:
+            raise PolScaleError(
+                "--corrections needs a built-in dimension or your own. Give one with --dimension."
+            )
+        choices = choices.correcting(axis, corrections_from_table(read_table(path), str(path)))
+    return choices
 
 
 def _option_notices(arguments: argparse.Namespace, study: Study, results: Results) -> list[Notice]:
@@ -75,6 +96,10 @@ def _option_notices(arguments: argparse.Namespace, study: Study, results: Result
         )
     if arguments.reference and axis != "wordscores":
         notices.append(Notice("Method", "--reference was not used: only Wordscores takes it."))
+    if issue := results.summary.facts.get("covered_by"):
+        notices.append(Notice("Dimension", f"A built-in one covers this issue. Try --dimension {issue}."))
+    if agreement := results.summary.facts.get("agreement"):
+        notices.append(Notice("Corrections", agreement))
     for row in results["translation"].itertuples() if "translation" in results else ():
         precision = f"P@1 {row.p_at_1:.1%} and P@5 {row.p_at_5:.1%} on {row.test_words} held-out words."
         notices.append(Notice(f"{row.source} to {row.target}", precision))
@@ -84,6 +109,7 @@ def _option_notices(arguments: argparse.Namespace, study: Study, results: Result
 def _settings(arguments: argparse.Namespace, study: Study) -> ScaleSettings:
     """The options, laid over the study's settings. One that picks the axis replaces the study's choice whole."""
     choices = inputs.given(arguments, ScaleSettings)
+    choices.pop("corrections", None)
     if arguments.dimension and arguments.dimension not in DIMENSIONS:
         if not Path(arguments.dimension).is_file():
             raise PolScaleError(
@@ -101,7 +127,7 @@ def _settings(arguments: argparse.Namespace, study: Study) -> ScaleSettings:
         choices[name] = [entry for file in choices[name] for entry in read_word_list(file)]
     axis = {"method": "semantic", "dimension": None, "as_published": False, "pivots": None}
     if choices.keys() & axis or ("vectors" in choices and not getattr(arguments, "on", None)):
-        choices = axis | choices
+        choices = axis | choices | {"corrections": ()}
     scores = study.parties.settings.settings(study.parties.corpus, "wordscores").reference_scores
     if choices.get("method") == "wordscores":
         choices = {"reference_scores": scores} | choices

@@ -40,6 +40,7 @@ OF_A_SCALE = (
     scale_exhibits.word_weights,
     scale_exhibits.translations,
     scale_exhibits.statements,
+    scale_exhibits.corrections,
 )
 CHAPTERS: dict[str, tuple[str, Sequence[Maker]]] = {
     "scale": ("Party scale", OF_A_SCALE),

@@ -21,6 +21,9 @@ _SCORES = "Scores run from {} to {}, as in the Chapel Hill Expert Survey, and ca
 _SCORE_LINES = (
     " A line shows where the experts would probably put the text: it includes the method's own error."
 )
+_SIDES = (
+    "A score is the average side of a text's passages on the issue: −1 and 1 are the poles, and 0 is neither."
+)
 _MEANINGS = {
     "named": "Zero is the average of these texts, not the political centre; 1 is one standard deviation.",
     "wordscores": "Positions are raw scores in the units of your reference scores, and bunch toward the middle.",
@@ -52,7 +55,9 @@ def positions(shown: Shown) -> Exhibit:
     results, summary, look = shown.results, shown.results.summary, shown.look
     table, method = results["scale"], summary.facts["method"]
     reading = _MEANINGS.get(method, _UNDIRECTED)
-    if span := tuple(summary.facts.get("score_range", ())):
+    if (span := tuple(summary.facts.get("score_range", ()))) == (-1, 1):
+        reading = _SIDES
+    if span and span != (-1, 1):
         reading = _SCORES.format(*span) + (_SCORE_LINES if "low" in table else "")
     elif "low" in table:
         reading += " Lines are 95% intervals: where two overlap a lot, do not rank those texts."
@@ -173,3 +178,10 @@ def statements(shown: Shown) -> Exhibit | None:
     if "statements" not in shown.results:
         return None
     return Exhibit("statements", "Statements", "What each pole would say.", shown.results["statements"])
+
+
+def corrections(shown: Shown) -> Exhibit | None:
+    if "corrections" not in shown.results:
+        return None
+    reading = "The analyst's verdicts, beside the model's when untaught and when taught by all the others (left out)."
+    return Exhibit("corrections", "The analyst's labels", reading, shown.results["corrections"])

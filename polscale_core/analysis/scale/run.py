@@ -10,6 +10,7 @@ from polscale_core.analysis.scale.counting import by_wordfish, by_wordscores
 from polscale_core.analysis.scale.debates import by_wordshoal
 from polscale_core.analysis.scale.fit import Fit
 from polscale_core.analysis.scale.named import TOO_LITTLE, named_dimension
+from polscale_core.analysis.scale.own import own_dimension
 from polscale_core.analysis.scale.result import COMPUTED_COLUMNS, Scale
 from polscale_core.analysis.scale.unsupervised import unsupervised
 from polscale_core.corpus import Corpus, Notice, Text
@@ -18,6 +19,7 @@ from polscale_core.limits import MAX_SCALED_TEXTS
 from polscale_core.memory import remembered
 from polscale_core.models.encoder import pieces_of
 from polscale_core.models.word_space import WordSpace, word_space
+from polscale_core.settings.dimensions import Dimension
 from polscale_core.settings.scale import (
     Axis,
     Named,
@@ -43,7 +45,7 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     """
     settings = settings or ScaleSettings()
     texts, notices = sorted(corpus.texts, key=lambda text: text.batch), []
-    index, rows = _indexed(texts, settings)
+    index, rows = indexed(texts, settings)
     if settings.vectors and not isinstance(settings.axis, Unsupervised) and _misses_texts(index, settings):
         # Here the vectors shape only the graph, so they must not cost a text its position.
         settings, notices = replace(settings, vectors=None), [Notice("Method", VECTORS_UNUSED)]
@@ -52,7 +54,7 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
             Notice(t.label, reasons[row], True) for t, row in zip(texts, rows, strict=True) if row in reasons
         ]
         texts = [text for text, row in zip(texts, rows, strict=True) if row not in reasons]
-        index, rows = _indexed(texts, settings, notices)
+        index, rows = indexed(texts, settings, notices)
     axis = _by_row(settings.axis, {text.label: int(row) for text, row in zip(texts, rows, strict=True)})
     space = word_space(index, settings.vectors) if settings.vectors else None
     fit = _fit(index, axis, space, settings.intervals, settings.seed)
@@ -87,7 +89,7 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
     )
 
 
-def _indexed(
+def indexed(
     texts: list[Text], settings: ScaleSettings, skipped: list[Notice] | None = None
 ) -> tuple[Index, np.ndarray]:
     """The index of the distinct texts, and each text's row in it.
@@ -150,6 +152,8 @@ def _by_row(axis: Axis[str], row_of: dict[str, int]) -> Axis[int]:
 @remembered(24)
 def _fit(index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool, seed: int) -> Fit:
     match axis:
+        case Named(dimension=Dimension() as dimension):
+            return own_dimension(index, dimension, axis.corrections)
         case Named():
             return named_dimension(index, axis.poles, intervals=intervals, seed=seed)
         case Unsupervised():
