@@ -14,7 +14,7 @@ from typing import IO, Any
 from polscale_core import limits
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.failures import attempted, only, parsing
+from polscale_core.readers.contents import attempted, only, parsing
 from polscale_core.readers.sources import PACKING, Source, is_clutter, tidy_path
 
 
@@ -23,17 +23,15 @@ def unpacked(files: Iterable[Source], stack: ExitStack) -> Iterator[Source | Not
     queue, size = [(source, 0) for source in files], 0
     for source, depth in queue:
         if len(queue) > limits.MAX_FILES:
-            raise limits.LimitError(
-                f"There are over {limits.MAX_FILES:,} files. Put the texts in one CSV table."
-            )
+            raise limits.LimitError(f"There are over {limits.MAX_FILES:,} files. Put the texts in one table.")
         if source.suffix != ".zip" and not PACKING.search(source.name):
             yield source
             continue
         found = list(attempted(source.name, _members(source, depth, stack)))
-        yield from only(Notice, found)
         if PACKING.search(source.name):
-            yield from only(Source, found)
+            yield from found
         else:
+            yield from only(Notice, found)
             queue += [(member, depth + 1) for member in only(Source, found)]
         size += sum(member.size for member in only(Source, found))
         if size > limits.MAX_UNPACKED_MB * limits.MB:
@@ -69,7 +67,9 @@ def _members(source: Source, depth: int, stack: ExitStack) -> Iterator[Source]:
 
 def decompressed(source: Source) -> Source:
     """A compressed file does not declare its size, so it is measured, but no further than the limit."""
-    codec: Any = {"gz": gzip, "bz2": bz2, "xz": lzma}[source.name.rpartition(".")[2].lower()]
+    if not (packing := PACKING.search(source.name)):
+        return source
+    codec: Any = {"gz": gzip, "bz2": bz2, "xz": lzma}[packing[1].lower()]
 
     @contextmanager
     def opened() -> Iterator[Any]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from polscale_core.readers.contents import Cells
+import pandas as pd
+
+from polscale_core.readers.contents import Cells, Table
 from polscale_core.readers.options import ReadOptions
 from polscale_core.text.language import language_code
-from polscale_core.text.normal import name_key
+from polscale_core.text.normal import name_key, tidy
 
 # The likeliest name comes first.
 _NAMES = {
@@ -35,6 +38,7 @@ NAMES = {role: names.split() for role, names in _NAMES.items()}
 KNOWN_NAMES = frozenset(name for names in NAMES.values() for name in names)
 CHOSEN_ROLES = ("text", "party", "speaker", "date", "language")
 _PROSE_BYTES = 40
+_LIKE_A_DATE = re.compile(r"\d{4}|\d[-/. ]\w+[-/. ]\d")
 # How the chair's rows show, by the column's name or role.
 _CHAIR = {
     "chair ischair": r"(?i)true|t|1|yes|wahr|vrai",
@@ -53,23 +57,41 @@ def find_column(name: str, columns: Sequence[str]) -> str | None:
     return next((column for column in columns if column_key(column) == column_key(name)), None)
 
 
-def guess_roles(columns: Sequence[str], rows: Sequence[Cells], options: ReadOptions) -> dict[str, str]:
+@dataclass(frozen=True, eq=False)
+class TablePreview:
+    name: str
+    columns: tuple[str, ...]
+    roles: dict[str, str]
+    """The column of each role that has one, such as text, party or date."""
+    sample: list[Cells] = field(repr=False)
+
+    @classmethod
+    def of(cls, name: str, table: Table, options: ReadOptions) -> "TablePreview":
+        shown = [{name: tidy(cell[:300]) for name, cell in cells.items()} for cells in table.sample[:20]]
+        return cls(name, tuple(table.columns), guess_roles(table, options), shown)
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The first rows, with long cells cut."""
+        return pd.DataFrame(self.sample, columns=self.columns).fillna("")
+
+
+def guess_roles(table: Table, options: ReadOptions) -> dict[str, str]:
     """The column for each role that has one, from the user's choices, the names and the first rows."""
+    columns, rows = table.columns, table.sample
     cells = {column: [cell for row in rows if (cell := row.get(column, "").strip())] for column in columns}
     roles: dict[str, str] = {}
     for role in CHOSEN_ROLES:
         name = options.column_for(role)
         if name is not None and (column := name and find_column(name, columns)) is not None:
             roles[role] = column
-    for role, names in NAMES.items():
-        if role in roles:
-            continue
+    for role, names in ((role, names) for role, names in NAMES.items() if role not in roles):
         free = [column for column in columns if column not in roles.values()]
         named = sorted((c for c in free if column_key(c) in names), key=lambda c: names.index(column_key(c)))
         if role == "text":
             named = _text_columns(named, free, cells)
-        elif role in ("party", "speaker", "date"):
-            named += [column for column in free if _ends_with(column, role) and "birth" not in column.lower()]
+        elif role in ("party", "speaker", "date"):  # Also "Sitting date" and "member.party".
+            named += [column for column in free if re.search(rf"(?i)^(?!.*birth).*[\W_]{role}\W*$", column)]
         elif role == "label":
             named.sort(key=lambda column: _repeats(cells[column]))
         if role == "speaker":
@@ -82,17 +104,8 @@ def guess_roles(columns: Sequence[str], rows: Sequence[Cells], options: ReadOpti
 def signs_of_chair(columns: Sequence[str], roles: dict[str, str]) -> list[tuple[str, re.Pattern[str]]]:
     """Columns, each with the values that mark a speech from the chair."""
     known = {column_key(column): column for column in columns} | roles
-    return [
-        (known[name], re.compile(_CHAIR[names]))
-        for names in _CHAIR
-        for name in names.split()
-        if name in known
-    ]
-
-
-def _ends_with(column: str, role: str) -> bool:
-    """As "Sitting date" and "member.party" do."""
-    return re.findall(r"[^\W_]+", column.casefold())[-1:] == [role]
+    signs = {name: sign for names, sign in _CHAIR.items() for name in names.split()}
+    return [(known[name], re.compile(sign)) for name, sign in signs.items() if name in known]
 
 
 def _repeats(cells: list[str]) -> bool:
@@ -111,13 +124,10 @@ def _text_columns(named: list[str], free: list[str], cells: dict[str, list[str]]
     ]
     rivals = [column for column in prose if column_key(column) not in NAMES["title"]]
     enough = sizes[rivals[0]] / 5 if rivals else 0
-
-    def is_plainly_text(column: str) -> bool:
-        return column_key(column) == "text" and any(
-            " " in cell or not cell.isascii() for cell in cells[column]
-        )
-
-    named = [column for column in named if sizes[column] >= enough or is_plainly_text(column)]
+    plain = [
+        c for c in named if column_key(c) == "text" and any(" " in t or not t.isascii() for t in cells[c])
+    ]
+    named = [column for column in named if sizes[column] >= enough or column in plain]
     return sorted(named, key=lambda column: not cells[column]) + prose
 
 
@@ -125,7 +135,5 @@ def _suits(role: str, cells: list[str]) -> bool:
     if role == "language":
         return any(map(language_code, cells))
     if role in ("date", "year"):
-        return not cells or any(
-            len(cell) < 60 and re.search(r"\d{4}|\d[-/. ]\w+[-/. ]\d", cell) for cell in cells
-        )
+        return not cells or any(len(cell) < 60 and _LIKE_A_DATE.search(cell) for cell in cells)
     return role != "outlet" or not any("://" in cell for cell in cells)

@@ -1,10 +1,24 @@
-"""What the reader of a format returns: documents and tables."""
+"""What the reader of a format returns: documents, tables, and notices of what it could not read.
 
+A name or a subject is that of a part of the file, such as a sheet, and is empty for the whole of it.
+"""
+
+import lzma
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice, tee
+from typing import TypeVar
+
+from polscale_core.corpus import Notice
+from polscale_core.errors import PolScaleError
+from polscale_core.limits import LimitError
 
 SAMPLE_ROWS = 200
+FAULTS = PolScaleError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError
+Item = TypeVar("Item")
 Cells = dict[str, str]
 Row = tuple[int, Cells | str]
 """A row's number as the user's own program shows it, and its cells or the reason why it cannot be used."""
@@ -15,34 +29,66 @@ class Document:
     text: str
     language: str = ""
     metadata: Cells = field(default_factory=dict)
-    warnings: tuple[str, ...] = ()
     name: str = ""
-    """In a file that holds several."""
 
 
-@dataclass(frozen=True)
 class Table:
     """Streamed `rows` can be read once. A row may lack columns, or bring some that the `sample` lacks."""
 
-    name: str
-    unit: str
-    columns: list[str]
-    sample: list[Cells]
-    rows: Iterable[Row]
+    def __init__(self, rows: Iterable[Row], unit: str, header: Iterable[str] = (), name: str = "") -> None:
+        ahead, self.rows = (rows, rows) if isinstance(rows, list) else tee(rows)
+        self.sample = list(
+            islice((dict(cells) for _, cells in ahead if isinstance(cells, dict)), SAMPLE_ROWS)
+        )
+        self.columns = list(dict.fromkeys(chain(header, *self.sample)))
+        self.unit, self.name = unit, name
 
-    @classmethod
-    def of(cls, name: str, rows: Iterable[Row], unit: str = "row", header: Iterable[str] = ()) -> "Table":
-        ahead, rows = (rows, rows) if isinstance(rows, list) else tee(rows)
-        sample = list(islice((dict(cells) for _, cells in ahead if isinstance(cells, dict)), SAMPLE_ROWS))
-        return cls(name, unit, list(dict.fromkeys(chain(header, *sample))), sample, rows)
+    def whole_rows(self) -> list[Cells]:
+        return only(dict, (cells for _, cells in self.rows))
 
 
-def strings_in(contents: Iterable[object]) -> Iterator[str]:
-    """The text of the documents, and the cells of the tables."""
-    for content in contents:
-        if isinstance(content, Document):
-            yield content.text
-        elif isinstance(content, Table):
-            yield from (
-                cell for _, cells in content.rows if isinstance(cells, dict) for cell in cells.values()
-            )
+Content = Document | Table | Notice
+
+
+def attempted(name: str, items: Iterable[Item]) -> Iterator[Item | Notice]:
+    """What a generator gives until it fails, and then why it failed, so that it does not cost the others."""
+    try:
+        yield from items
+    except LimitError:
+        raise
+    except FAULTS as error:
+        yield Notice(name, reason(error), skipped=True)
+
+
+def reason(error: Exception) -> str:
+    if isinstance(error, PolScaleError):
+        return str(error)
+    if isinstance(error, FileNotFoundError):
+        return "There is no such file or folder. Check the name."
+    if isinstance(error, OSError) and error.strerror:
+        return f"It cannot be opened ({error.strerror}). Close it elsewhere, or copy it."
+    return "It is damaged inside its archive. Pack or download it again."
+
+
+@contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Around a library's parser, which may raise anything at a damaged file."""
+    try:
+        yield
+    except (PolScaleError, MemoryError):
+        raise
+    except Exception as error:
+        message = f"It is damaged, protected by a password or not {kind}. Open it and save it again."
+        raise PolScaleError(message) from error
+
+
+def only(kind: type[Item], items: Iterable[object]) -> list[Item]:
+    return [item for item in items if isinstance(item, kind)]
+
+
+def listed(unit: str, numbers: Iterable[object]) -> str:
+    """For example "rows 3, 8, 9, 12, 20 and 14 more"."""
+    names = list(map(str, numbers))
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    plural = "" if len(names) == 1 else "es" if unit.endswith("ch") else "s"
+    return f"{unit}{plural} {', '.join(names[:5])}{more}".strip()

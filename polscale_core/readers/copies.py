@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from polscale_core.corpus import Notice, Part
-from polscale_core.readers.failures import listed
+from polscale_core.readers.contents import listed
 from polscale_core.readers.records import CONTENT, NUMBER, ORIGIN
 
 # A dateline such as "SKARHOLM, May 16 (Wire) - ", and a closing credit such as "(Reporting by Ann Lee)".

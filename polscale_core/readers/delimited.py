@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
-from typing import IO
+from statistics import mode
 
 from polscale_core import limits
 from polscale_core.errors import PolScaleError
+from polscale_core.progress import Step
 from polscale_core.readers.columns import KNOWN_NAMES, column_key
 from polscale_core.readers.contents import Table
 from polscale_core.readers.decoding import decoded
@@ -17,16 +18,22 @@ from polscale_core.readers.sources import Source
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
-_SAMPLE_LINES, _SAMPLE_ROWS = 2000, 40
+_BLOCK, _SAMPLE_LINES, _SAMPLE_ROWS = 65_536, 2000, 40
+_ONE_COLUMN = 0.65  # The share of equally long rows that a separator must beat.
+_UNCLOSED = "A quotation mark is not closed, or not doubled inside a cell. Correct it."
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
 
 
-def lines_of(stream: IO[bytes]) -> Iterator[str]:
-    text = decoded(stream)
-    while line := text.readline(limits.MAX_TEXT_CHARACTERS):
-        if len(line) == limits.MAX_TEXT_CHARACTERS:
-            raise PolScaleError(f"A line has over {limits.MAX_TEXT_CHARACTERS:,} characters. Split it.")
-        yield line
+def lines_of(source: Source) -> Iterator[str]:
+    step, longest = Step("Reading a table", source.size), limits.MAX_TEXT_CHARACTERS
+    with source.open() as stream:
+        text = decoded(stream)
+        while block := text.read(_BLOCK):
+            if len(rest := text.readline(longest)) == longest:
+                raise PolScaleError(f"A line has over {longest:,} characters. Split it.")
+            step.advance(len(block) + len(rest))
+            *lines, last = block.split("\n")
+            yield from [f"{line}\n" for line in lines] + [last + rest]
 
 
 def check_length(source: Source) -> None:
@@ -34,64 +41,42 @@ def check_length(source: Source) -> None:
     start = source.start(limits.MB)
     if start.count(b"\n") * source.size > len(start) * limits.MAX_ROWS / 2:
         separator = max(_SEPARATORS, key=lambda mark: start.partition(b"\n")[0].count(mark.encode()))
-        with source.open() as stream:
-            rows = filter(any, csv.reader(lines_of(stream), delimiter=separator))
-            count = sum(1 for _ in islice(rows, _SAMPLE_ROWS, _SAMPLE_ROWS + limits.MAX_ROWS + 1))
-        limits.check_rows(source.name, count)
+        rows = islice(filter(any, csv.reader(lines_of(source), delimiter=separator)), _SAMPLE_ROWS, None)
+        limits.check_rows(source.name, sum(1 for _ in islice(rows, limits.MAX_ROWS + 1)))
 
 
-def read_delimited(name: str, stream: IO[bytes], expected: Collection[str] = ()) -> Table:
-    lines = lines_of(stream)
-    first = list(islice(lines, _SAMPLE_LINES))
+def read_delimited(source: Source, expected: Collection[str] = ()) -> Table:
+    lines = lines_of(source)
+    first, names = list(islice(lines, _SAMPLE_LINES)), KNOWN_NAMES | set(map(column_key, expected))
     if first and (declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', first[0], re.I)):
         separator, first = declared[1], first[1:]
     else:
-        separator = _separator(first, KNOWN_NAMES | set(map(column_key, expected)))
-    return table_from_grid(name, _rows(chain(first, lines), separator), expected)
+        separator = max(_NO_SEPARATOR + _SEPARATORS, key=lambda mark: _merit(mark, first, names))
+    return table_from_grid(_rows(chain(first, lines), separator), expected)
 
 
-def _separator(lines: list[str], names: Collection[str]) -> str:
-    """The one that gives a header with known names, and rows of equal length."""
-    heads = [re.split(f"[{_SEPARATORS}]", line[:1000]) for line in lines[:15] if line.strip()]
-    naming = [cells for cells in heads if any(column_key(cell) in names for cell in cells)]
-    if (
-        naming
-        and naming[0] is heads[0]
-        and len(heads[0]) == 1
-        and not any(sum(column_key(cell) in names for cell in cells) > 1 for cells in naming)
-    ):
-        return _NO_SEPARATOR  # One column, whatever commas its cells have.
-
-    def merit(separator: str) -> tuple[float, int]:
-        rows = list(
-            islice(
-                (row for _, row in _rows(iter(lines), separator) if row and isinstance(row, list)),
-                _SAMPLE_ROWS,
-            )
-        )
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        if not widths:
-            return 0, 0
-        width, count = widths.most_common(1)[0]
-        named = any(
-            len(cells) > 1
-            and max(map(len, cells)) < 80
-            and sum(column_key(cell) in names for cell in cells) >= (1 if len(cells) == width else 2)
-            for cells in rows[:15]
-        )
-        # Rows under a title count from the first that has the usual length.
-        start = next(place for place, cells in enumerate(rows) if len(cells) == width)
-        share = (count / len(rows) + count / (len(rows) - start)) / 2 if count > 1 else 1 / len(rows)
-        return named + share, -start
-
-    best = max(_SEPARATORS, key=merit)
-    return best if merit(best)[0] > 0.65 else _NO_SEPARATOR
+def _merit(separator: str, lines: list[str], names: Collection[str]) -> tuple[float, int]:
+    """The right separator gives a header with known names, and rows of equal length."""
+    parsed = (row for _, row in _rows(iter(lines), separator) if row and isinstance(row, list))
+    rows = list(islice(parsed, _SAMPLE_ROWS))
+    widths = list(map(len, rows))
+    known = [sum(column_key(cell) in names for cell in row) if max(map(len, row)) < 80 else 0 for row in rows]
+    if max(widths, default=0) < 2:  # One column, whatever commas its cells have.
+        return _ONE_COLUMN + any(known[:1]) if separator == _NO_SEPARATOR else 0, 0
+    width = mode(width for width in widths if width > 1)
+    named = any(
+        count > 1 or (count and cells == width) for count, cells in zip(known[:15], widths, strict=False)
+    )
+    # Rows under a title count from the first that has the usual length.
+    count, start = widths.count(width), widths.index(width)
+    share = (count / len(rows) + count / (len(rows) - start)) / 2 if count > 1 else 1 / len(rows)
+    return named + share, -start
 
 
 def _rows(lines: Iterator[str], separator: str) -> Iterator[GridRow]:
     """Parse the lines. A stray quotation mark costs at most its own row."""
     taken: list[str] = []
-    again: deque[str] = deque()
+    again, mark = deque[str](), re.escape(separator)
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(lines, ""):
@@ -99,16 +84,13 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[GridRow]:
             yield line
 
     # In prose, a space follows a comma or a semicolon, or else it is inside a number.
-    divide = re.compile(
-        r"\t" if separator == "\t" else rf"(?!(?<=\d),\d{{3}} ){re.escape(separator)}(?! )"
-    ).split
+    divide = re.compile(r"\t" if separator == "\t" else rf"(?!(?<=\d),\d{{3}} ){mark}(?! )").split
     number = width = 0
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
-                if len(taken) > 1 and _are_rows(
-                    rows := [divide(line.rstrip("\n")) for line in taken if line.strip()], width
-                ):
+                rows = [divide(line.rstrip("\n")) for line in taken if line.strip()] if len(taken) > 1 else ()
+                if rows and _are_rows(rows, width):
                     yield from enumerate((list(map(_unquoted, row)) for row in rows), number + 1)
                     number += len(rows)
                 else:
@@ -126,17 +108,13 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[GridRow]:
             else:
                 cells = divide(line) if len(divide(line)) == width else line.split(separator)
                 cells = list(map(_unquoted, cells))
-            if len(cells) == width or not width:
-                yield number, cells
-            else:
-                yield number, "A quotation mark is not closed, or not doubled inside a cell. Correct it."
+            yield number, cells if len(cells) == width or not width else _UNCLOSED
 
 
 def _are_rows(lines: list[list[str]], width: int) -> bool:
     """Whether the lines of a quoted cell are rows: many programs don't quote, and a speech can open with a mark."""
-    return all(width / 2 < len(cells) <= width for cells in lines) and sum(map(len, lines)) >= width + len(
-        lines
-    )
+    widths = list(map(len, lines))
+    return width / 2 < min(widths) <= max(widths) <= width and sum(widths) >= width + len(lines)
 
 
 def _unquoted(cell: str) -> str:

@@ -17,7 +17,7 @@ _NAMES = "PersonSpeaking", "Member", "from"
 _NOT_SPOKEN = *_NAMES, "Number", "Uin", "ProceduralText", "FloorLanguage"
 
 
-def read_hansard(name: str, root: Any) -> Table:
+def read_hansard(root: Any) -> Table:
     """A speech runs from one member's name to the next. Only the first has the party: "Ann Lee (Leeds) (Lab):"."""
     if root.get("latest") == "no":
         raise PolScaleError("A later version of this day's report replaces it. Add that one instead.")
@@ -31,23 +31,15 @@ def read_hansard(name: str, root: Any) -> Table:
             sitting["debate"] = " ".join(paragraphs_in(element))
             continue
         named = next(element.iter(*_NAMES), None)
-        if (
-            label := element.get("speakername")
-            if named is None
-            else tidy("".join(named.itertext())).rstrip(": ")
-        ):
+        label = element.get("speakername") if named is None else tidy("".join(named.itertext())).rstrip(": ")
+        if label:
             speaker = tidy(element.xpath("string(.//@ContinuationText)") or label.partition("(")[0])
             party = re.search(r"(?:\) \(|, )([^(),]{1,12})\)$", first_labels.setdefault(speaker, label))
-            person = (
-                {"person_id": key} if (key := element.get("person_id") or element.get("speakerid")) else {}
-            )
-            speeches.append(
-                {"speaker": speaker, "party": party[1] if party else "", "text": ""} | person | sitting
-            )
+            speeches.append({"speaker": speaker, "party": party[1] if party else "", "text": "", **sitting})
+            if person := element.get("person_id") or element.get("speakerid"):
+                speeches[-1]["person_id"] = person
         for paragraph in paragraphs_in(element, _NOT_SPOKEN) if speeches else ():
             speeches[-1]["text"] += f"\n\n{paragraph.lstrip('.: ')}"
     if not speeches:
-        raise PolScaleError(
-            "It is not a ParlaMint file or a Hansard that PolScale knows. Save it as a CSV table."
-        )
-    return Table.of(name, list(enumerate(speeches, 1)), "speech")
+        raise PolScaleError("It is not a ParlaMint file or a Hansard that PolScale knows. Save it as CSV.")
+    return Table(list(enumerate(speeches, 1)), "speech")

@@ -17,12 +17,10 @@ _LONGEST_NAME = 80
 _BLANK = " \t\n\xa0\ufeff\x1a`"
 
 
-def table_from_grid(name: str, grid: Iterable[GridRow], expected: Collection[str] = ()) -> Table:
+def table_from_grid(grid: Iterable[GridRow], expected: Collection[str] = (), name: str = "") -> Table:
     """If names are `expected` and no row has one of them, the table has no header."""
     ahead, rest = tee(row for row in grid if any(cell and cell.strip(_BLANK) for cell in row[1]))
-    first = list(
-        islice(((number, cells) for number, cells in ahead if isinstance(cells, list)), _HEADER_WITHIN)
-    )
+    first = list(islice(((n, cells) for n, cells in ahead if isinstance(cells, list)), _HEADER_WITHIN))
     if not first:
         raise PolScaleError("The table is empty. Check that it was saved with its rows.")
     width = max(len(cells) for _, cells in first)
@@ -45,7 +43,7 @@ def table_from_grid(name: str, grid: Iterable[GridRow], expected: Collection[str
             else:
                 yield number, dict(zip(names, cells, strict=False))
 
-    return Table.of(name, rows(), header=names)
+    return Table(rows(), "row", names, name)
 
 
 def distinct_names(header: Iterable[str]) -> list[str]:
@@ -68,39 +66,24 @@ def _header_place(rows: list[list[str]], expected: set[str]) -> tuple[int, bool]
     wide = [place for place, cells in enumerate(filled) if len(cells) >= max(usual * 0.7, min(usual, 2))]
     start = next((place for place in wide if not _is_remark(filled[place])), wide[0])
 
-    names = expected or KNOWN_NAMES
-    known = [
-        len({column_key(cell[:_LONGEST_NAME]) for cell in cells} & names) for cells in filled[: start + 6]
-    ]
-    # One column name can occur by chance, in a title above the table or in a row of it.
-    headers = [
-        place
-        for place, count in enumerate(known)
-        if count > 1
-        or (count and place == start)
-        or (count and _could_be_header(filled[place]) and _is_as_wide(filled, place, start, bool(expected)))
-    ]
+    names, width, headers = expected or KNOWN_NAMES, len(filled[start]), {}
+    for place, cells in enumerate(filled[: start + 6]):
+        known = len({column_key(cell[:_LONGEST_NAME]) for cell in cells} & names)
+        # One column name can occur by chance, in a title above the table or in a row of it.
+        is_wide = len(cells) > 1 if place < start else expected or width == 1 or len(cells) > width
+        is_likely = place == start or (is_wide and not _is_remark(cells) and not any(map(_is_data, cells)))
+        if known > 1 or (known and is_likely):
+            headers[place] = known, len(cells)
     if headers:
-        return max(headers, key=lambda place: (known[place], len(filled[place]))), True
+        return max(headers, key=headers.__getitem__), True
     return start, not expected and not any(map(_is_data, filled[start]))
-
-
-def _is_as_wide(filled: list[list[str]], place: int, start: int, is_expected: bool) -> bool:
-    if place < start:
-        return len(filled[place]) > 1
-    return is_expected or len(filled[place]) > len(filled[start]) or len(filled[start]) == 1
 
 
 def _is_remark(cells: list[str]) -> bool:
     return cells[0].endswith(":") or cells[0].startswith("# ")
 
 
-def _could_be_header(cells: list[str]) -> bool:
-    return not _is_remark(cells) and not any(map(_is_data, cells))
-
-
 def _is_data(cell: str) -> bool:
     """A sentence, a date or a number with decimals."""
-    return (
-        len(cell) > _LONGEST_NAME or cell.count(" ") > 6 or bool(re.fullmatch(r"-?\d+[-/.,]\d[\d\W]*", cell))
-    )
+    is_number = re.fullmatch(r"-?\d+[-/.,]\d[\d\W]*", cell)
+    return len(cell) > _LONGEST_NAME or cell.count(" ") > 6 or bool(is_number)

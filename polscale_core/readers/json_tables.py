@@ -1,62 +1,58 @@
 """JSON and JSON Lines as tables. Nested fields become columns such as "source.name"."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from typing import Any
 
 from polscale_core import limits
-from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import KNOWN_NAMES, NAMES, column_key, guess_roles
-from polscale_core.readers.contents import Document, Row, Table, strings_in
+from polscale_core.readers.contents import Content, Row, Table, only
 from polscale_core.readers.delimited import lines_of
-from polscale_core.readers.failures import only
 from polscale_core.readers.losses import loss, prose
-from polscale_core.readers.manifesto_project import api_documents
+from polscale_core.readers.manifesto_project import from_api
 from polscale_core.readers.options import ReadOptions
+from polscale_core.readers.sources import Source
 from polscale_core.text.normal import tidy
 
 # Numbers stay as they were written, and line breaks inside a string are let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)
-_DEEPEST = 5
+_DEEPEST, _NOT_SPACE = 5, re.compile(r"\S")
+TWITTER_ARCHIVE = re.compile(rb"window\.YTD\.tweets?\.\w+ *=")
 _AUTHORS = {*NAMES["speaker"], *NAMES["party"]}
 _INHERITED = {*_AUTHORS, *NAMES["country"], *NAMES["debate"], "date"}
 
 
-def read_json(name: str, stream: IO[bytes], size: int) -> Iterator[Document | Table | Notice]:
+def read_json(source: Source) -> Iterator[Content]:
     """The content decides between JSON and JSON Lines, as each is often saved under the other's extension."""
-    lines = ((number, line) for number, line in enumerate(lines_of(stream), 1) if line.strip())
-    first = list(islice(lines, 3))
-    if not first:
+    lines = ((number, line) for number, line in enumerate(lines_of(source), 1) if line.strip())
+    if not (first := list(islice(lines, 3))):
         raise PolScaleError("It has no records. Check that it was saved with its content.")
     records = only(dict, (_parsed(line) for _, line in first if line.startswith("{")))
-    is_list = first[0][1].lstrip().startswith("[")
-    if len(first) > 1 and not is_list and not all(map(_is_wrapper, records)):
-        yield Table.of(name, _rows((number, _parsed(line)) for number, line in chain(first, lines)), "line")
+    if len(first) > 1 and not first[0][1].lstrip().startswith("[") and not all(map(_is_wrapper, records)):
+        yield Table(_rows((number, _parsed(line)) for number, line in chain(first, lines)), "line")
         return
-    limits.check_size(size)
-    text = "".join(line for _, line in chain(first, lines)).strip()
-    values, end = [], 0
+    limits.check_size(source.size)
+    text = "".join(line for _, line in chain(first, lines)).rstrip()
+    values, end = [], text.index("=") + 1 if TWITTER_ARCHIVE.match(source.start()) else 0
     try:
-        while end < len(text):
-            value, end = _DECODER.raw_decode(text, end)
+        while start := _NOT_SPACE.search(text, end):
+            value, end = _DECODER.raw_decode(text, start.start())
             values.append(value)
-            while text[end : end + 1].isspace():
-                end += 1
-        held = prose(json.dumps(values, ensure_ascii=False).split('"'))
+        held, manifestos = prose(json.dumps(values, ensure_ascii=False).split('"')), list(from_api(values))
     except json.JSONDecodeError as error:
         near = tidy(text[max(error.pos - 20, 0) : error.pos + 20])
         raise PolScaleError(f"It is not valid JSON near “{near}”. Correct it, or export it again.") from error
     except RecursionError as error:
         raise PolScaleError("Its JSON is nested too deeply. Export a flat list of records.") from error
-    if manifestos := [document for value in values for document in api_documents(value)]:
+    if manifestos:
         yield from manifestos
         return
     rows = list(_rows(enumerate(_records(values[0] if len(values) == 1 else values), 1)))
-    table = Table.of(name, rows, "" if len(rows) == 1 and isinstance(rows[0][1], dict) else "item")
-    yield from (Notice(name, warning) for warning in loss(prose(strings_in([table])), held))
-    yield table
+    yield (table := Table(rows, "" if len(rows) == 1 and isinstance(rows[0][1], dict) else "item"))
+    yield from loss(prose(cell for row in table.whole_rows() for cell in row.values()), held)
 
 
 def _parsed(line: str) -> Any:
@@ -68,11 +64,18 @@ def _parsed(line: str) -> Any:
 
 def _records(value: Any, depth: int = 0) -> list[Any]:
     """The list of records, in the shapes that APIs and pandas write."""
-    if not isinstance(value, dict | list) or depth > _DEEPEST:
-        return [value]
-    if isinstance(value, list):
-        return [row for item in value for row in (_records(item, depth + 1) if _is_wrapper(item) else [item])]
-    if rows := _from_columns(value) or _tweets(value):
+    match value:
+        case _ if depth > _DEEPEST or not isinstance(value, dict | list):
+            return [value]
+        case list():
+            return [
+                row for item in value for row in (_records(item, depth + 1) if _is_wrapper(item) else [item])
+            ]
+        case {"columns": list(names), "data": list(grid)}:
+            return [dict(zip(map(str, names), row, strict=False)) for row in only(list, grid)]
+        case {"includes": dict(), "data": _}:
+            return list(_tweets(value))
+    if rows := _from_columns(value):
         return rows
     lists = {key: rows for key, rows in value.items() if isinstance(rows, list) and only(dict, rows[:1])}
     objects = {key: inner for key, inner in value.items() if isinstance(inner, dict)}
@@ -108,8 +111,7 @@ def _together(lists: list[list[dict[str, Any]]]) -> list[dict[str, Any]]:
 
 
 def _roles(rows: list[dict[str, Any]]) -> dict[str, str]:
-    table = Table.of("", _rows(enumerate(rows)))
-    return guess_roles(table.columns, table.sample, ReadOptions())
+    return guess_roles(Table(_rows(enumerate(rows)), "item"), ReadOptions())
 
 
 def _has_text(record: dict[str, Any]) -> bool:
@@ -126,43 +128,33 @@ def _is_wrapper(item: Any) -> bool:
     return any(_has_text(row) and _AUTHORS & set(map(column_key, row)) for row in rows)
 
 
-def _tweets(page: dict[str, Any]) -> list[Any]:
+def _tweets(page: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Twitter's second API keeps the authors, and the tweets that were retweeted, apart."""
-    if not isinstance(includes := page.get("includes"), dict) or not (data := page.get("data")):
-        return []
-    known = {str(item.get("id")): item for item in only(dict, chain(*only(list, includes.values())))}
-    tweets = []
-    for tweet in only(dict, data if isinstance(data, list) else [data]):
-        links = only(dict, tweet.get("referenced_tweets") or [])
-        retweeted = next(
-            (known.get(str(link.get("id"))) for link in links if link.get("type") == "retweeted"), None
-        )
+    known = {str(item.get("id")): item for item in only(dict, chain(*only(list, page["includes"].values())))}
+    for tweet in only(dict, page["data"] if isinstance(page["data"], list) else [page["data"]]):
+        links = {
+            str(link.get("type")): str(link.get("id"))
+            for link in only(dict, tweet.get("referenced_tweets") or [])
+        }
         author = known.get(str(tweet.get("author_id")), {}).get("username")
-        tweets.append(tweet | {"username": author, "retweeted": retweeted})
-    return tweets
+        yield tweet | {"username": author, "retweeted": known.get(links.get("retweeted", ""))}
 
 
 def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of a table that is stored as a header and a grid, or column by column."""
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        names = list(map(str, value["columns"]))
-        return [dict(zip(names, row, strict=False)) for row in value["data"] if isinstance(row, list)]
+    """The rows of a table that is stored column by column."""
     columns = {
-        name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()
+        key: dict(enumerate(cells)) if isinstance(cells, list) else cells for key, cells in value.items()
     }
-    if not set(map(column_key, value)) & set(NAMES["text"]) or not all(
-        isinstance(cells, dict) and not any(isinstance(cell, dict) for cell in cells.values())
-        for cells in columns.values()
-    ):
+    is_flat = all(isinstance(cells, dict) and not only(dict, cells.values()) for cells in columns.values())
+    if not is_flat or set(map(column_key, value)).isdisjoint(NAMES["text"]):
         return []
-    rows = dict.fromkeys(row for cells in columns.values() for row in cells)
-    return [{name: cells.get(row) for name, cells in columns.items()} for row in rows]
+    return [
+        {key: columns[key].get(row) for key in columns} for row in dict.fromkeys(chain(*columns.values()))
+    ]
 
 
 def _is_text(value: Any) -> bool:
-    return isinstance(value, str | None) or (
-        isinstance(value, list) and all(isinstance(item, str) for item in value)
-    )
+    return isinstance(value, str | None) or (isinstance(value, list) and only(str, value) == value)
 
 
 def _rows(records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
@@ -186,10 +178,10 @@ def _fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterato
             if depth < _DEEPEST:
                 yield from _fields(value, f"{prefix}{key}.", depth + 1)
         elif isinstance(value, list):
-            items = [
+            items = (
                 item.get("text") or item.get("name") if isinstance(item, dict) else item for item in value
-            ]
-            strings = [item for item in items if isinstance(item, str)]
+            )
+            strings = only(str, items)
             is_prose = column_key(key) in NAMES["text"] or any(len(item) > 60 for item in strings)
             yield prefix + key, ("\n\n" if is_prose else ", ").join(strings)
         else:

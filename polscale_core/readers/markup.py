@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from polscale_core.readers.failures import parsing
+from polscale_core.readers.contents import parsing
 
 _BREAK = "\ufdd0"
 _BLOCKS = "p h h1 h2 h3 h4 h5 h6 li dt dd td th div br blockquote section article seg hs_Para ParaText"

@@ -1,31 +1,23 @@
 """Join a table of facts to the records: by file name, by speaker or by a column that both have."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import filterfalse
-from pathlib import PurePosixPath
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.columns import NAMES, column_key, find_column
-from polscale_core.readers.contents import Table
-from polscale_core.readers.failures import listed
+from polscale_core.readers.columns import NAMES, TablePreview, column_key, find_column
+from polscale_core.readers.contents import Table, listed
 from polscale_core.readers.formats import SUFFIXES
 from polscale_core.readers.options import ReadOptions
-from polscale_core.readers.records import (
-    FILE,
-    LABEL,
-    LANGUAGE,
-    TablePreview,
-    role_names,
-    standardised,
-    user_columns,
-)
+from polscale_core.readers.records import FILE, LABEL, LANGUAGE, role_names, standardised, user_columns
+from polscale_core.readers.side_tables import read_table
+from polscale_core.readers.sources import File, Upload
 from polscale_core.readers.values import mapped
 from polscale_core.text.normal import folded, name_key
 
@@ -33,30 +25,21 @@ _EXTENSION = re.compile(rf"(?<=.)\.(?:{'|'.join(SUFFIXES)}|doc)$")
 _SPEAKERS = "speaker", "speakerid", "memberid", "personid", "mpid", "politicianid"
 
 
-@dataclass(frozen=True, eq=False)
 class _Join:
     """The records' column `own` beside the table's `column`, with the key of each row and of each record."""
 
-    own: str
-    column: str
-    keys: pd.Series
-    matched: pd.Series
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        """Each record's row, or −1."""
-        first = self.keys[self.keys != ""].drop_duplicates()
-        return np.append(first.index, -1)[pd.Index(first).get_indexer(self.matched)]
-
-    @property
-    def found(self) -> np.ndarray:
-        return self.rows >= 0
+    def __init__(self, own: str, column: str, keys: pd.Series, matched: pd.Series) -> None:
+        self.own, self.column, self.keys, self.matched = own, column, keys, matched
+        first = keys[keys != ""].drop_duplicates()
+        self.rows = np.append(first.index, -1)[pd.Index(first).get_indexer(matched)]  # Of each record, or −1.
+        self.found = self.rows >= 0
 
 
-def metadata_preview(table: pd.DataFrame, name: str, options: ReadOptions) -> TablePreview:
-    preview = TablePreview.of(Table.of(name, enumerate(table.to_dict("records")), header=table), options)
+def read_facts(file: File, options: ReadOptions) -> tuple[TablePreview, pd.DataFrame]:
+    table, name = read_table(file), file.name if isinstance(file, Upload) else Path(file).name
+    preview = TablePreview.of(name, Table(enumerate(table.to_dict("records")), "row", table), options)
     roles = {role: column for role, column in preview.roles.items() if role not in ("text", "label")}
-    return replace(preview, roles=roles)
+    return replace(preview, roles=roles), table
 
 
 def joined(
@@ -83,9 +66,8 @@ def joined(
         notices.append(Notice(name, f'No text for the {listed("name", unused)} in the column "{key}".'))
 
     facts = facts.reindex(join.rows).fillna("").set_axis(records.index)
-    present = {column_key(column): column for column in user_columns(records)}
     for column in facts:
-        target = column if column == LANGUAGE else present.get(column_key(column), column)
+        target = column if column == LANGUAGE else find_column(column, user_columns(records)) or column
         theirs, ours = facts[column], records.get(target, pd.Series("", records.index)).fillna("")
         # A speech's own date or party is more exact than one in a table of speakers.
         first, second = (theirs, ours) if join.own == FILE else (ours, theirs)
@@ -118,26 +100,22 @@ def _merit(join: _Join) -> tuple[int, ...]:
 def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> Iterator[_Join]:
     """Every way to pair a column of `table` with the records' files, labels, speakers or columns."""
     columns = user_columns(records)
-    speakers = {name: _keys(records[name], _name) for name in columns if column_key(name) in _SPEAKERS}
-    aliases = {file: _endings(_path(file)) for file in records[FILE].unique()}
-    known, labels = set().union(*aliases.values()), _keys(records[LABEL], _label)
-    for column in table:
+    speakers = {name: mapped(records[name], _name) for name in columns if column_key(name) in _SPEAKERS}
+    aliases = {file: _endings(file) for file in records[FILE].unique()}
+    known, labels = set().union(*aliases.values()), mapped(records[LABEL], _label)
+    for column, cells in table.items():
         # A table made on another machine has that machine's folders, or the extensions from before a conversion.
-        paths = _keys(
-            table[column], lambda cell: next((e for e in _endings(_path(cell)) if e in known), _label(cell))
+        paths = mapped(
+            cells, lambda cell: next((end for end in _endings(cell) if end in known), _label(cell))
         )
         present = set(paths)
         best = {file: next((alias for alias in aliases[file] if alias in present), "") for file in aliases}
-        matched = mapped(records[FILE], best)
+        matched = mapped(records[FILE], best.__getitem__)
         yield _Join(FILE, column, paths, matched.where(matched != "", labels))
-        yield from (_Join(own, column, _keys(table[column], _name), speakers[own]) for own in speakers)
+        yield from (_Join(own, column, mapped(cells, _name), speakers[own]) for own in speakers)
         shared = find_column("party" if column == roles.get("party") else column, columns)
         if shared and shared not in speakers:
-            yield _Join(shared, column, _keys(table[column], folded), _keys(records[shared], folded))
-
-
-def _keys(column: pd.Series, key: Callable[[str], str]) -> pd.Series:
-    return mapped(column, {value: key(value) for value in column.dropna().unique()}).fillna("")
+            yield _Join(shared, column, mapped(cells, folded), mapped(records[shared], folded))
 
 
 def _name(name: str) -> str:
@@ -147,15 +125,11 @@ def _name(name: str) -> str:
 
 def _label(label: str) -> str:
     """A spreadsheet turns the name 007 into the number 7."""
-    return label.lstrip("0") or "0" if label.isdigit() else _path(label)
-
-
-def _path(name: str) -> str:
-    return folded(name).replace("\\", "/")
+    return label.lstrip("0") or "0" if label.isdigit() else _endings(label)[0]
 
 
 def _endings(path: str) -> list[str]:
     """The ways to name a file, the most exact first."""
-    steps = PurePosixPath(path).parts
+    steps = folded(path).replace("\\", "/").split("/")
     endings = ["/".join(steps[start:]) for start in range(len(steps))]
     return [form for ending in endings for form in (ending, _EXTENSION.sub("", ending))]

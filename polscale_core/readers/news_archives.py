@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import filterfalse
 
-from polscale_core.readers.contents import Cells, Row, Table
+from polscale_core.readers.contents import Cells, Document, Row, Table
 from polscale_core.text.sentences import ends_sentence
 
 _DATE = re.compile(
@@ -84,7 +84,8 @@ _ARCHIVES: list[tuple[str, str, Callable[[str], Cells]]] = [
 ]
 
 
-def _archive(text: str) -> tuple[str, Callable[[str], Cells]] | None:
+def archive_of(text: str) -> tuple[str, Callable[[str], Cells]] | None:
+    """The divider and the reader of the articles, if `text` is an export."""
     for divider, sign, reader in _ARCHIVES:
         pattern = rf"\n[^\S\n]*{divider}[^\S\n]*(?=\n)"
         if re.search(pattern, start := f"\n{text[:1_000_000]}\n") and re.search(sign, start):
@@ -92,15 +93,12 @@ def _archive(text: str) -> tuple[str, Callable[[str], Cells]] | None:
     return None
 
 
-def is_export(text: str) -> bool:
-    return _archive(text) is not None
-
-
-def read_export(name: str, text: str) -> Table | None:
-    if not (archive := _archive(text)):
-        return None
+def articles_in(document: Document) -> Document | Table:
+    """Any document but an export stays as it is."""
+    if not (archive := archive_of(document.text)):
+        return document
     divider, reader = archive
-    lines = (line.replace("\xa0", " ").strip() for line in text.splitlines())
+    lines = (line.replace("\xa0", " ").strip() for line in document.text.splitlines())
     pieces = re.split(divider, "\n".join(["", *filterfalse(_PAGE.match, lines), ""]))
     # A cover page comes before a classic export's first divider, and a search summary after Factiva's last.
     if reader is _nexis_classic:
@@ -117,4 +115,4 @@ def read_export(name: str, text: str) -> Table | None:
             rows.append((number, cells))
         except (ValueError, IndexError, StopIteration):
             rows.append((number, "It lacks the headline, date or body that the archive's articles have."))
-    return Table.of(name, rows, "article")
+    return Table(rows, "article")

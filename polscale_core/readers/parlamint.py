@@ -3,16 +3,14 @@
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.columns import column_key
-from polscale_core.readers.contents import Cells, Table
+from polscale_core.readers.contents import Cells, Table, attempted, only
 from polscale_core.readers.decoding import decode
 from polscale_core.readers.delimited import read_delimited
-from polscale_core.readers.failures import attempted, only
 from polscale_core.readers.markup import paragraphs_in, parsed_xml
 from polscale_core.readers.sources import Source
 from polscale_core.text.normal import tidy
@@ -20,6 +18,7 @@ from polscale_core.text.normal import tidy
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _LIST = re.compile(rb"<(?:\w+:)?(?:teiCorpus|listPerson|listOrg|taxonomy)\b")
 _SITTING = re.compile(rb"<(?:\w+:)?TEI\b")
+_COUNTRY = re.compile(r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2})?)(?![A-Z])")
 _SPEAKER_TABLE = re.compile(r"(ParlaMint-.+?)(-ana)?-meta(-en)?")
 _FACTS = {"speaker": "speakername", "party": "speakerparty", "role": "speakerrole", "debate": "agenda"}
 _REMARKS = "note", "kinesic", "vocal", "incident", "gap", "linkGrp"
@@ -30,47 +29,36 @@ _CHAIR = re.compile(
 )
 
 
-@dataclass(frozen=True)
 class Lists:
-    entries: Mapping[str, dict[str, Any]]
-    """For each country, the elements that describe its people and parties, by their ids."""
-    tables: Mapping[str, Source]
-    """For each sitting of the text edition, its table of speakers."""
+    """The files that name the speakers and parties."""
 
+    def __init__(self) -> None:
+        self.entries: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # People and parties, by country.
+        self.tables: dict[str, Source] = {}  # The text edition's table of speakers, by sitting.
+        self.names: set[str] = set()
 
-def with_lists(sources: list[Source]) -> tuple[Lists, list[Source], list[Notice]]:
-    """The lists of speakers and parties among `sources`, the other files, and notices."""
-    entries: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    tables, others, lists, notices = dict[str, Source](), [], [], []
-    for source in sources:
+    def taking(self, sources: list[Source]) -> Iterator[Source | Notice]:
+        """Keep the lists among `sources`, and give back the other files."""
+        others = [found for source in sources for found in attempted(source.name, self._take(source))]
+        yield from others
+        if not any(each.suffix == ".xml" or each.stem in self.tables for each in only(Source, others)):
+            for name in sorted(self.names):
+                yield Notice(name, "It has no speeches. Add the ParlaMint sittings.", skipped=True)
+
+    def _take(self, source: Source) -> Iterator[Source]:
         if table := _SPEAKER_TABLE.fullmatch(source.stem):
-            if not table[2] and (table[3] or table[1] not in tables):  # The English one names the chair so.
-                tables[table[1]] = source
-            lists.append(source)
-        elif source.suffix == ".xml" and (found := list(attempted(source.name, _list_in(source)))):
-            notices += only(Notice, found)
-            for country, described in only(tuple, found):
-                entries[country] |= described
-                lists.append(source)
+            if not table[2] and (table[3] or table[1] not in self.tables):  # The English one names the chair.
+                self.tables[table[1]] = source
+        elif source.suffix == ".xml" and _LIST.search(_SITTING.split(source.start().replace(b"\0", b""))[0]):
+            self.entries[_country(source)] |= _entries(parsed_xml(source.read()))
         else:
-            others.append(source)
-    if not any(source.suffix == ".xml" or source.stem in tables for source in others):
-        notices += [
-            Notice(each.name, "It has no speeches. Add the ParlaMint sittings.", True) for each in lists
-        ]
-    return Lists(dict(entries), tables), others, notices
-
-
-def _list_in(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
-    start = source.start().replace(b"\0", b"")
-    if _LIST.search(_SITTING.split(start)[0]):
-        yield _country(source), _entries(parsed_xml(source.read()))
+            yield source
+            return
+        self.names.add(source.name)
 
 
 def _country(source: Source) -> str:
-    found = re.search(
-        r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2})?)(?![A-Z])", source.stem + source.start().decode("latin-1")
-    )
+    found = _COUNTRY.search(source.stem + source.start().decode("latin-1"))
     return found[1] if found else ""
 
 
@@ -81,15 +69,18 @@ def _entries(root: Any) -> dict[str, Any]:
 def _table(source: Source, speeches: list[Cells]) -> Table:
     country = _country(source)
     place = {"country": country, "parliament": f"ParlaMint-{country}"} if country else {}
-    return Table.of(source.name, list(enumerate((cells | place for cells in speeches), 1)), "speech")
+    return Table(list(enumerate((cells | place for cells in speeches), 1)), "speech")
+
+
+def is_text_edition(source: Source, start: bytes, lists: Lists) -> bool:
+    return source.stem in lists.tables or bool(re.match(rb"\W*ParlaMint-\S+\t", start))
 
 
 def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
     """Each line has a speech's id, a tab and its words."""
     if not (speakers := lists.tables.get(source.stem)):
         raise PolScaleError(f"Its speakers are in another file. Add {source.stem}-meta-en.tsv or -meta.tsv.")
-    with speakers.open() as stream:
-        rows = only(dict, (cells for _, cells in read_delimited(speakers.name, stream).rows))
+    rows = read_delimited(speakers).whole_rows()
     table = [{column_key(name): cell.strip("- ") for name, cell in cells.items()} for cells in rows]
     known, speeches = {cells.get("id"): cells for cells in table}, []
     for key, words in re.findall(r"(?m)^(\S+)\t(.*)", decode(source.read())):
@@ -103,7 +94,7 @@ def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
     if not any(cells["id"] in known for cells in speeches):
         raise PolScaleError(f"No line starts with an id from {speakers.name} and a tab. Download both again.")
     if not any(cells["role"] == "chair" for cells in speeches) and not speakers.stem.endswith("-en"):
-        yield Notice(source.name, "No chair was recognised, so none was left out. Add its -meta-en.tsv file.")
+        yield Notice("", "No chair was recognised, so none was left out. Add its -meta-en.tsv file.")
     yield _table(source, speeches)
 
 
@@ -127,7 +118,7 @@ def read_sitting(source: Source, root: Any, lists: Lists) -> Iterator[Table | No
         speeches.append({"id": speech.get(_ID, ""), "text": text, **facts})
     if unknown:
         yield Notice(
-            source.name, f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."
+            "", f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."
         )
     yield _table(source, speeches)
 

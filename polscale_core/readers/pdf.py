@@ -2,15 +2,16 @@
 
 import re
 import threading
+from collections.abc import Iterator
 from contextlib import closing
 
 from polscale_core import limits
+from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
-from polscale_core.readers.contents import Document
-from polscale_core.readers.failures import listed, parsing
+from polscale_core.readers.contents import Document, listed, parsing
 from polscale_core.readers.losses import loss
-from polscale_core.readers.news_archives import is_export
+from polscale_core.readers.news_archives import archive_of
 from polscale_core.readers.pdf_fonts import LOST, repaired
 from polscale_core.readers.pdf_layout import Page, running_text
 from polscale_core.readers.pdf_lines import page_of
@@ -19,7 +20,7 @@ from polscale_core.readers.quality import UNREADABLE
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes) -> Iterator[Document | Notice]:
     pages, pictures = _pages(data)
     if len(pictures) == len(pages) or not any(page.lines for page in pages):
         raise PolScaleError("It has no text layer, as in a scan. Run it through OCR, and add it again.")
@@ -28,22 +29,26 @@ def read_pdf(data: bytes) -> Document:
     texts, broken = repaired([line.text for line in lines])
     for line, text in zip(lines, texts, strict=True):
         line.text = text
-    if is_export(unjoined := "\n".join(texts)):  # Its lines carry meaning, and many of them repeat.
-        return Document(unjoined)
+    if archive_of(unjoined := "\n".join(texts)):  # Its lines carry meaning, and many of them repeat.
+        yield Document(unjoined)
+        return
     text = running_text(pages)
     lost, total = len(re.findall(f"{LOST}\\S*", text)), text.count(" ") + 1
     if lost > total / 2:
         raise PolScaleError("Its font map is broken, so its text is unreadable. Run it through OCR.")
 
-    warnings = list(loss([text], texts))
+    yield Document(text)
+    yield from loss([text], texts)
     if broken > 0.02 or lost > total / 200:
-        warnings.append(
+        message = (
             f"{UNREADABLE}: the font map is broken for {max(broken, 0.01):.0%} of its characters. PolScale "
+        )
+        message += (
             f"rebuilt what it could, and {lost:,} words are still damaged. Check it, or run it through OCR."
         )
+        yield Notice("", message)
     if len(pictures) > max(len(pages) / 4, 2):
-        warnings.append(f"No text layer on {listed('page', pictures)}. If they are scanned text, use OCR.")
-    return Document(text, warnings=tuple(warnings))
+        yield Notice("", f"No text layer on {listed('page', pictures)}. If they are scanned text, use OCR.")
 
 
 def _pages(data: bytes) -> tuple[list[Page], list[int]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,7 +12,7 @@ from polscale_core.corpus import FACTS, Notice, Part, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import Step
 from polscale_core.readers.columns import column_key, find_column
-from polscale_core.readers.failures import listed, only
+from polscale_core.readers.contents import listed, only
 from polscale_core.readers.records import CONTENT, FILE, LABEL, LANGUAGE, NUMBER, ORIGIN, UNIT, user_columns
 from polscale_core.readers.values import unified
 from polscale_core.text.language import detect_languages
@@ -26,11 +27,8 @@ def column_named(name: str, records: pd.DataFrame) -> str:
         return column
     if column_key(name) == "file":
         return FILE
-    if not columns:
-        raise PolScaleError(
-            f'There is no column "{name}": plain files need a metadata table to give them one.'
-        )
-    raise PolScaleError(f'There is no column "{name}". Choose from: {", ".join(columns[:30])}.')
+    choices = f"Choose from: {', '.join(columns[:30])}" if columns else "Add a metadata table to plain files"
+    raise PolScaleError(f'There is no column "{name}". {choices}.')
 
 
 def filtered(
@@ -38,21 +36,19 @@ def filtered(
 ) -> tuple[pd.DataFrame, list[Notice]]:
     notices = []
     for name, allowed in filters:
-        column = records[column_named(name, records)]
-        wanted = set(map(folded, allowed))
-        present = sorted(column.dropna().unique())
-        matching = [value for value in present if folded(value) in wanted]
-        if not matching:
+        column, wanted = records[column_named(name, records)], set(map(folded, allowed))
+        present = {value: folded(value) for value in sorted(column.dropna().unique())}
+        if wanted.isdisjoint(present.values()):
             choices = listed("value", filter(None, present)) if any(present) else "no values"
             raise PolScaleError(f'Nothing is left by the filter on "{name}", which has {choices}. Change it.')
+        kept = column.isin([value for value in present if present[value] in wanted]) | column.isna()
         subject = f'Filter on "{name}"'
-        if absent := [value for value in allowed if folded(value) not in set(map(folded, matching))]:
+        if absent := [value for value in allowed if folded(value) not in present.values()]:
             notices.append(Notice(subject, f"Nothing has the {listed('value', absent)}. Check the spelling."))
-        if len(without := records[FILE][column.isna()].unique()):
+        if len(files := records[FILE][column.isna()].unique()):
             notices.append(
-                Notice(subject, f"Not applied to the {listed('file', without)}, without that column.")
+                Notice(subject, f"Not applied to the {listed('file', files)}, without that column.")
             )
-        kept = column.isin(matching) | column.isna()
         if not kept.all():
             notices.append(Notice(subject, f"Kept {kept.sum():,} of {len(kept):,} rows and files."))
         records = _where(records, kept)
@@ -71,7 +67,9 @@ def default_grouping(records: pd.DataFrame) -> tuple[str, ...]:
     if _distinct(rows, "party") < fewest:
         return ("speaker",) if _distinct(rows, "speaker") >= fewest else ()
     rows = _where(rows, rows["party"].fillna("") != "")
-    if _are_manifestos(rows):
+    # A party has one manifesto for each election in its country, and now and then a year has two elections.
+    election = [name for name in ("party", "country", "year") if name in rows]
+    if not _distinct(rows, "speaker") and rows.duplicated(election).mean() < 0.15 and _telling_apart(rows):
         return ()
     # Parties of one name in two countries' parliaments are two parties. A group in one parliament is one.
     return ("party", "country") if all(_spans(rows, ["party"], name) for name in _PLACES) else ("party",)
@@ -84,15 +82,11 @@ def _spans(rows: pd.DataFrame, columns: list[str], other: str) -> bool:
     return bool((rows[other].replace("", None).groupby([rows[name] for name in columns]).nunique() > 1).any())
 
 
-def _are_manifestos(rows: pd.DataFrame) -> bool:
-    """Whether no row has a speaker, and a party has one row for each election in its country."""
-    if _distinct(rows, "speaker"):
-        return False
-    columns = ["party", *(name for name in ("country", "year") if _distinct(rows, name) > 1)]
-    repeats = rows.duplicated(columns).mean()
-    if 0 < repeats < 0.15 and "year" in columns and "date" in rows:  # Now and then a year has two elections.
-        return not rows.duplicated([*columns, "date"]).any()
-    return bool(repeats == 0)
+def _telling_apart(rows: pd.DataFrame) -> list[str]:
+    """The party and the fewest other columns that no two rows have alike, or none."""
+    extras = [], ["year"], ["country"], ["country", "year"], ["date"], ["country", "date"]
+    choices = (["party", *extra] for extra in extras if set(extra) <= set(rows))
+    return next((columns for columns in choices if not rows.duplicated(columns).any()), [])
 
 
 def _distinct(rows: pd.DataFrame, name: str) -> int:
@@ -112,10 +106,8 @@ def pooled_texts(
         found = list(_pool(rows, columns))
         if "party" in columns and all(_spans(rows, columns, name) for name in _PLACES):
             found.append(_pooling_notice(rows, only(Text, found), columns))
-        found += [
-            Notice(file, f"Not pooled, as it has no {' and '.join(group_by)}.")
-            for file in records[FILE].unique()
-        ]
+        message = f"Not pooled, as it has no {' and '.join(group_by)}."
+        found += [Notice(file, message) for file in records[FILE].unique()]
     elif group_by is None and not articles:
         # A table without parties may still have speakers.
         while columns := list(default_grouping(records)):
@@ -129,8 +121,8 @@ def pooled_texts(
 
 
 def _pooling_notice(rows: pd.DataFrame, texts: list[Text], columns: list[str]) -> Notice:
-    count, column = sum(len(text.parts) for text in texts), " and ".join(columns)
-    message = f"{count:,} rows were pooled by {column} into {len(texts):,} texts."
+    pooled, column = sum(len(text.parts) for text in texts), " and ".join(columns)
+    message = f"{pooled:,} rows were pooled by {column} into {len(texts):,} texts."
     for other in ("year", "country"):
         if _spans(rows, columns, other):
             message += f" Some span more than one {other}: pool by {column} and {other} to keep those apart."
@@ -153,30 +145,28 @@ def _pool(records: pd.DataFrame, columns: list[str]) -> Iterator[Text | Notice]:
     for key, rows in records.groupby(columns).indices.items():
         values = dict(zip(columns, key if isinstance(key, tuple) else (key,), strict=True))
         if all(values.values()):
-            label = " ".join(
-                PurePosixPath(value).stem if name == FILE else value for name, value in values.items()
-            )
+            words = (PurePosixPath(value).stem if name == FILE else value for name, value in values.items())
             shared = {name: records[name].iat[rows[0]] for name in codes if np.ptp(codes[name][rows]) == 0}
             metadata = {name: value for name, value in shared.items() if isinstance(value, str) and value}
             pool = short_id(*sorted((column_key(name), folded(value)) for name, value in values.items()))
             parts = _parts(contents.take(rows), one_author=True)
-            yield Text(label, parts, _files(records[FILE].take(rows)), metadata, f"pool-{pool}")
+            yield Text(" ".join(words), parts, _files(records[FILE].take(rows)), metadata, f"pool-{pool}")
         step.advance(len(rows))
 
 
 def _facts(records: pd.DataFrame) -> np.ndarray:
     """Each record's facts. Equal mappings and equal values are one object, as a table has millions."""
-    found = {name: find_column(name, user_columns(records)) for name in FACTS}
-    columns = {name: records[column].fillna("").factorize() for name, column in found.items() if column}
-    if not columns:
+    found = {name: column for name in FACTS if (column := find_column(name, user_columns(records)))}
+    if not found:
         return np.full(len(records), {})
-    codes = pd.DataFrame({name: column[0] for name, column in columns.items()})
-    values = {name: column[1].tolist() for name, column in columns.items()}
-    distinct = [
-        {name: values[name][code] for name, code in zip(values, row, strict=True) if values[name][code]}
-        for row in codes.drop_duplicates().itertuples(index=False, name=None)
-    ]
-    return np.array(distinct, dtype=object)[codes.groupby(list(codes), sort=False).ngroup()]
+    codes, values = pd.DataFrame(), {}
+    for name, column in found.items():
+        codes[name], distinct = records[column].fillna("").factorize()
+        values[name] = np.array(distinct, dtype=object)
+    first = codes.drop_duplicates()
+    rows = zip(*(values[name][first[name]] for name in found), strict=True)
+    facts = [{name: value for name, value in zip(found, row, strict=True) if value} for row in rows]
+    return np.array(facts, dtype=object)[codes.groupby(list(codes), sort=False).ngroup()]
 
 
 def _parts(rows: pd.DataFrame, *, one_author: bool = False) -> tuple[Part, ...]:
@@ -199,21 +189,19 @@ def _single_texts(records: pd.DataFrame, articles: bool) -> Iterator[Text]:
 def _row_labels(records: pd.DataFrame, articles: bool) -> pd.Series:
     """A row's label column; but a party and year say more than a running number."""
     labels = records[LABEL]
-    is_row = records[UNIT] != ""
     if "title" in records:
         labels = labels.where(labels != "", records["title"].fillna("").str[:80])
     if articles or "party" not in records:
         return labels
-    rows = records[is_row & (records["party"].fillna("") != "")]
-    for extra in ([], ["year"], ["country"], ["country", "year"], ["date"]):
-        columns = ["party", *extra]
-        if set(extra) <= set(rows) and not rows.duplicated(columns).any():
-            named = rows["party"]
-            for name in extra:
-                named = named + " " + rows[name].fillna("")
-            unnamed = rows[LABEL].str.fullmatch(r"\d*")
-            return named[unnamed].reindex(labels.index).fillna(labels)
-    return labels
+    rows = records[(records[UNIT] != "") & (records["party"].fillna("") != "")]
+    if not (columns := _telling_apart(rows)):
+        return labels
+    unnamed = rows[rows[LABEL].str.fullmatch(r"\d*")][columns].fillna("")
+    return (
+        pd.Series(map(" ".join, unnamed.to_numpy()), unnamed.index, "str")
+        .reindex(labels.index)
+        .fillna(labels)
+    )
 
 
 def _labelled_apart(texts: list[Text]) -> list[Text]:
@@ -221,20 +209,15 @@ def _labelled_apart(texts: list[Text]) -> list[Text]:
     alike: dict[str, list[Text]] = {}
     for text in texts:
         alike.setdefault(text.label, []).append(text)
-    taken = set(alike)
-    result = {}
-    for label, group in alike.items():
-        if len(group) == 1:
-            result[label] = group[0]
-            continue
+    result = {label: group[0] for label, group in alike.items() if len(group) == 1}
+    for label, group in (item for item in alike.items() if len(item[1]) > 1):
         paths = [PurePosixPath(text.source.split(", ")[0]) for text in group]
         choices = ([p.parent.name for p in paths], [p.suffix[1:] for p in paths], [str(p) for p in paths])
         marks = next((marks for marks in choices if len(set(marks)) == len(group)), [""] * len(group))
-        number = 1
+        numbers = count(2)
         for text, mark in zip(group, marks, strict=True):
             new = f"{label} ({mark})" if mark else label
-            while new in result or (new != label and new in taken):
-                number += 1
-                new = f"{label} ({number})"
+            while new in result or (new != label and new in alike):
+                new = f"{label} ({next(numbers)})"
             result[new] = replace(text, label=new)
     return [result[label] for label in sorted(result)]

@@ -1,7 +1,7 @@
 """Flag texts that are duplicates, very short or garbled."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from polscale_core.corpus import Notice, Text
@@ -17,11 +17,14 @@ _WINDOW, _WINDOWS = 1000, 16
 def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles: bool) -> Iterator[Notice]:
     """What is not `known` already from the files' readers."""
     unreadable = {notice.subject for notice in known if notice.message.startswith(UNREADABLE)}
-    yield from _duplicates(
-        texts, "Remove one, or it counts twice." if articles else "The two share one position."
-    )
+    consequence = "Remove one, or it counts twice." if articles else "The two share one position."
     fewest = SHORT_ARTICLE_WORDS if articles else SHORT_WORDS
+    first: dict[int, str] = {}
+    lengths = Counter(text.size + 2 * len(text.parts) for text in texts)
     for text in texts:
+        is_suspect = lengths[text.size + 2 * len(text.parts)] > 1
+        if is_suspect and (original := first.setdefault(hash(text.content), text.label)) != text.label:
+            yield Notice(text.label, f'A duplicate of "{original}". {consequence}')
         sample = _sample(text, 2 if articles else _WINDOWS)
         long_parts = [part.utf8 for part in text.parts if len(part.utf8) > _FORMULA]
         if len(long_parts) > 1 and (repeats := len(long_parts) - len(set(long_parts))):
@@ -32,17 +35,6 @@ def quality_notices(texts: Sequence[Text], known: Sequence[Notice], *, articles:
             yield Notice(text.label, f"Very short: {words} {'word' if words == 1 else 'words'}. {advice}")
         if text.label not in unreadable and (flaw := _flaw(sample)):
             yield Notice(text.label, f"{UNREADABLE}: {flaw}. Check it against the original.")
-
-
-def _duplicates(texts: Sequence[Text], consequence: str) -> Iterator[Notice]:
-    by_size = defaultdict(list)
-    for text in texts:
-        by_size[text.size + 2 * len(text.parts)].append(text)
-    for alike in by_size.values():
-        first: dict[str, str] = {}
-        for text in alike if len(alike) > 1 else ():
-            if (original := first.setdefault(text.content, text.label)) != text.label:
-                yield Notice(text.label, f'A duplicate of "{original}". {consequence}')
 
 
 def _sample(text: Text, windows: int) -> str:
@@ -61,16 +53,12 @@ def _word_count(sample: str) -> int:
 
 
 def _flaw(sample: str) -> str:
-    if not sample.isascii() or "(cid:" in sample:
-        marks = _DAMAGE.findall(sample)
-        if len(marks) > len(sample) / 1000:
-            return "some characters were lost or changed when it was saved"
+    if (not sample.isascii() or "(cid:" in sample) and len(_DAMAGE.findall(sample)) > len(sample) / 1000:
+        return "some characters were lost or changed when it was saved"
     if len(sample) < 300 or UNSPACED.search(sample[::10]):
         return ""
     words = sample.split()
     if len(words) > len(sample) / 2.6:
         return "its letters stand apart"
-    runs = [word for word in words if len(word) > 40] if max(map(len, words), default=0) > 40 else []
-    if sum(len(run) for run in runs if "/" not in run and "...." not in run) > len(sample) / 8:
-        return "its words run together"
-    return ""
+    runs = (word for word in words if len(word) > 40 and "/" not in word and "...." not in word)
+    return "its words run together" if sum(map(len, runs)) > len(sample) / 8 else ""

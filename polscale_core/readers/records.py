@@ -5,7 +5,7 @@ A cell is "" where the user left it blank, and missing where the record's file h
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -16,12 +16,10 @@ from polscale_core import limits
 from polscale_core.corpus import FACTS, Notice, Origin, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.cleaning import clean, has_words
-from polscale_core.readers.columns import column_key, guess_roles, signs_of_chair
-from polscale_core.readers.contents import Cells, Document, Table
-from polscale_core.readers.cut_texts import cut_message, whole_text
+from polscale_core.readers.columns import TablePreview, column_key, signs_of_chair
+from polscale_core.readers.contents import Cells, Content, Document, Table, attempted, listed
 from polscale_core.readers.dates import with_dates
-from polscale_core.readers.failures import listed
-from polscale_core.readers.losses import prose, size
+from polscale_core.readers.losses import cut_message, prose, size, whole_text
 from polscale_core.readers.options import ReadOptions
 from polscale_core.readers.values import MISSING, mapped
 from polscale_core.text.language import language_code
@@ -35,30 +33,25 @@ _CHAIR = "The chair's remarks are procedure, not a party's position."
 _BATCH = 2000
 
 
-@dataclass(frozen=True, eq=False)
-class TablePreview:
-    name: str
-    columns: tuple[str, ...]
-    roles: dict[str, str]
-    """The column of each role that has one, such as text, party or date."""
-    sample: list[Cells] = field(repr=False)
-
-    @classmethod
-    def of(cls, table: Table, options: ReadOptions) -> "TablePreview":
-        shown = [{name: tidy(cell[:300]) for name, cell in cells.items()} for cells in table.sample[:20]]
-        return cls(table.name, tuple(table.columns), guess_roles(table.columns, table.sample, options), shown)
-
-    @property
-    def rows(self) -> pd.DataFrame:
-        """The first rows, with long cells cut."""
-        return pd.DataFrame(self.sample, columns=self.columns).fillna("")
-
-
 Found: TypeAlias = dict | pd.DataFrame | TablePreview | Notice
 """Reading gives a record for each document, a frame of records and a preview for each table, and notices."""
 
 
-def document_records(document: Document, origin: Origin, label: str, articles: bool) -> Iterator[Found]:
+def records_of(
+    content: Content, file: Origin, label: str, options: ReadOptions, articles: bool
+) -> list[Found]:
+    """`content` is all or a part of `file`, and a document that is all of it gets the `label`."""
+    part = content.subject if isinstance(content, Notice) else content.name
+    origin = Origin(file.id + part, f"{file.name}, {part}" if part else file.name)
+    if isinstance(content, Notice):
+        return [replace(content, subject=origin.name)]
+    if isinstance(content, Document):
+        return list(attempted(origin.name, _document_record(content, origin, part or label, articles)))
+    found = _table_records(content, replace(origin, unit=content.unit), label, options, articles)
+    return list(attempted(origin.name, found))
+
+
+def _document_record(document: Document, origin: Origin, label: str, articles: bool) -> Iterator[Found]:
     content = _content(document.text, document.metadata.get("title", "") if articles else "")
     if not has_words(content):
         raise PolScaleError("It has no words. Check that it is the right file.")
@@ -66,15 +59,20 @@ def document_records(document: Document, origin: Origin, label: str, articles: b
         name: cell.encode(errors="replace").decode().strip() for name, cell in document.metadata.items()
     }
     yield {LANGUAGE: document.language, **metadata, CONTENT: content, ORIGIN: origin, LABEL: label}
-    yield from (Notice(origin.name, warning) for warning in document.warnings)
 
 
-def table_records(table: Table, origin: Origin, options: ReadOptions, articles: bool) -> Iterator[Found]:
-    preview = TablePreview.of(table, options)
-    yield preview
-    roles = preview.roles
+def _table_records(
+    table: Table, origin: Origin, label: str, options: ReadOptions, articles: bool
+) -> Iterator[Found]:
+    yield (preview := TablePreview.of(origin.name, table, options))
+    roles, column = preview.roles, preview.roles.get("text", "")
     if table.sample:
-        yield from _checked_text_column(table, roles.get("text", ""), options)
+        yield from _checked_text_column(origin.name, table, column, options)
+    if not table.unit:  # Scrapers save each article as a JSON file with one record.
+        (record,) = table.sample
+        metadata = {new: record[old] for new, old in role_names(record, roles, options).items()}
+        yield from _document_record(Document(record[column], "", metadata), origin, label, articles)
+        return
     title, signs = roles.get("title", "") if articles else "", signs_of_chair(table.columns, roles)
     owner = roles.get("party") or roles.get("speaker") or roles.get("label", "")
     contents, numbers, batches, left_out, cut = [], [], [], defaultdict(list), defaultdict(list)
@@ -82,24 +80,22 @@ def table_records(table: Table, origin: Origin, options: ReadOptions, articles: 
     while batch := list(islice(rows, _BATCH)):
         kept = []
         for number, cells in batch:
-            if isinstance(cells, str) or any(
-                sign.fullmatch(cells.get(name, "").strip()) for name, sign in signs
-            ):
-                left_out[cells if isinstance(cells, str) else _CHAIR].append(number)
-                continue
-            text = whole_text(cells, roles["text"])
-            if not has_words(content := _content(text, cells.get(title, ""))):
-                left_out[f'No words in the column "{roles["text"]}".'].append(number)
-                continue
-            kept.append(cells)
-            contents.append(content)
-            numbers.append(number)
-            if message := cut_message(text):
-                cut[message].append(f"{number} ({cells[owner]})" if cells.get(owner) else number)
-        limits.check_rows(table.name, len(numbers))
+            if isinstance(cells, str):
+                left_out[cells].append(number)
+            elif any(sign.fullmatch(cells.get(name, "").strip()) for name, sign in signs):
+                left_out[_CHAIR].append(number)
+            elif has_words(content := _content(text := whole_text(cells, column), cells.get(title, ""))):
+                kept.append(cells)
+                contents.append(content)
+                numbers.append(number)
+                if message := cut_message(text):
+                    cut[message].append(f"{number} ({cells[owner]})" if cells.get(owner) else number)
+            else:
+                left_out[f'No words in the column "{column}".'].append(number)
+        limits.check_rows(origin.name, len(numbers))
         batches.append(_frame(kept))
     for reason, places in (left_out | cut).items():
-        yield Notice(f"{table.name}, {listed(table.unit, places)}", reason, skipped=reason in left_out)
+        yield Notice(f"{origin.name}, {listed(table.unit, places)}", reason, skipped=reason in left_out)
     if not table.sample:
         raise PolScaleError(f"It has no {table.unit} to read. Check that it was saved whole.")
     frame = pd.concat(batches, ignore_index=True)
@@ -108,20 +104,18 @@ def table_records(table: Table, origin: Origin, options: ReadOptions, articles: 
     if "party.facts.id" in frame and "party" in frame:  # ParlSpeech writes NA for a speaker without a party.
         frame.loc[(frame["party"] == "NA") & (frame["party.facts.id"] == "NA"), "party"] = ""
     frame[CONTENT], frame[ORIGIN], frame[NUMBER] = pd.Series(contents, dtype=object), origin, numbers
-    frame, notices = standardised(frame, table.name, roles.get("date", ""), options)
+    frame, notices = standardised(frame, origin.name, roles.get("date", ""), options)
     yield from (frame, *notices)
 
 
-def _checked_text_column(table: Table, column: str, options: ReadOptions) -> Iterator[Notice]:
+def _checked_text_column(subject: str, table: Table, column: str, options: ReadOptions) -> Iterator[Notice]:
     if not column:
         columns = ", ".join(table.columns[:12])
         raise PolScaleError(f"None of its columns ({columns}) looks like text. Choose the text column.")
     sizes = {name: size(prose(cells.get(name, "") for cells in table.sample)) for name in table.columns}
     longest = max(sizes, key=sizes.__getitem__)
     if sizes[longest] > 2 * sizes[column] + 300 and not options.text_column:
-        yield Notice(
-            table.name, f'"{column}" was read, but "{longest}" holds much more text. Check the choice.'
-        )
+        yield Notice(subject, f'"{column}" was read, but "{longest}" holds much more text. Check the choice.')
 
 
 def _content(text: str, title: str) -> bytes:
@@ -155,13 +149,13 @@ def standardised(
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """`frame` with its dates and languages in standard form."""
     sample = b" ".join(content[:500] for content in frame.get(CONTENT, [])[:5]).decode(errors="ignore")
-    frame, messages = with_dates(frame, date_column, options.day_first, sample)
+    frame, faults = with_dates(frame, options.day_first, sample)
+    messages = [f'In "{date_column}", {fault}' for fault in faults]
     if LANGUAGE in frame:
-        codes = {value: language_code(value) or "" for value in frame[LANGUAGE].unique()}
-        frame = frame.assign(**{LANGUAGE: mapped(frame[LANGUAGE], codes)})
-        if unknown := sorted(value for value in codes if not codes[value] and value.lower() not in MISSING):
-            languages = listed("language", unknown)
-            messages.append(f"Unknown {languages}: the language of those rows was detected instead.")
+        given = [value for value in frame[LANGUAGE].unique() if value.lower() not in MISSING]
+        if unknown := sorted(value for value in given if not language_code(value)):
+            messages.append(f"Unknown {listed('language', unknown)}: the language was detected instead.")
+        frame[LANGUAGE] = mapped(frame[LANGUAGE], lambda value: language_code(value) or "")
     return frame, [Notice(name, message) for message in messages]
 
 
@@ -179,16 +173,11 @@ def earlier_records(texts: Iterable[Text], without: Collection[str]) -> pd.DataF
 def combined(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """One frame, in which columns that differ only in case and spaces are one."""
     names: dict[str, str] = {}
-    renamed = [
-        frame.rename(columns=lambda name: name if name in OWN else names.setdefault(column_key(name), name))
-        for frame in frames
-        if len(frame)
-    ]
-    # Documents share a frame, so it may have both spellings.
-    renamed = [
-        frame.T.groupby(level=0, sort=False).first().T if frame.columns.has_duplicates else frame
-        for frame in renamed
-    ]
+    renamed = []
+    for frame in filter(len, frames):
+        frame = frame.rename(columns={c: names.setdefault(column_key(c), c) for c in user_columns(frame)})
+        # Documents share a frame, so it may have both spellings.
+        renamed.append(frame.T.groupby(level=0).first().T if frame.columns.has_duplicates else frame)
     records = pd.concat(renamed or [pd.DataFrame()], ignore_index=True).reindex(
         columns=[*names.values(), *OWN]
     )

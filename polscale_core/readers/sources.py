@@ -15,11 +15,12 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from polscale_core import limits
-from polscale_core.corpus import Notice, Origin, short_id
+from polscale_core.corpus import Notice, short_id
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.failures import attempted, only
+from polscale_core.readers.contents import attempted, only
 
 PACKING = re.compile(r"(?i)\.(gz|bz2|xz)$")
+_CLUTTER = re.compile(r"(?i)(?:\.|~\$).*|__macosx|thumbs\.db|desktop\.ini")
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,6 @@ class Source:
         with self.open() as stream:
             return short_id(self.name, hashlib.file_digest(stream, "sha256").hexdigest())
 
-    def origin(self, name: str = "", unit: str = "") -> Origin:
-        """Of the file, or of a table in it that has a longer name, such as "book.xlsx, Sheet 1"."""
-        inside = name.removeprefix(self.name).removeprefix(", ")
-        return Origin(f"{self.id}/{inside}", name or self.name, unit)
-
     @cached_property
     def suffix(self) -> str:
         """The extension in lower case and before any ".gz", or "" for a name such as "Speech of 1.2.2020"."""
@@ -97,10 +93,7 @@ def tidy_path(name: str) -> str:
 
 def is_clutter(name: str) -> bool:
     """Whether a file is hidden, in a hidden folder, or left by a program beside the user's own."""
-    return any(
-        step.startswith((".", "~$")) or step.lower() in ("__macosx", "thumbs.db", "desktop.ini")
-        for step in tidy_path(name).split("/")
-    )
+    return any(map(_CLUTTER.fullmatch, tidy_path(name).split("/")))
 
 
 def uploads_from(paths: Iterable[Path | str], ignore: Collection[File] = ()) -> tuple[Upload, ...]:

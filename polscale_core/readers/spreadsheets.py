@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from datetime import datetime, time
 from functools import reduce
+from typing import Any
 
 import pandas as pd
 
@@ -13,44 +14,41 @@ from polscale_core import limits
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.archives import package
-from polscale_core.readers.contents import Table
-from polscale_core.readers.failures import parsing
+from polscale_core.readers.contents import Table, parsing
 from polscale_core.readers.headers import distinct_names, table_from_grid
 
 
-def read_workbook(name: str, data: bytes, expected: Collection[str] = ()) -> Iterator[Table | Notice]:
+def read_workbook(data: bytes, expected: Collection[str] = ()) -> Iterator[Table | Notice]:
     """A table for each visible sheet that has cells."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with parsing("a workbook"):
         if data.startswith(b"PK"):
             _check_extent(package(data))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        is_open_document = b"mimetype" in data[:200]
-        sheets = [
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=not is_open_document)
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-        sheets = [sheet for sheet in sheets if sheet.start is not None]
-    for hidden in (each for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Hidden):
-        yield Notice(f"{name}, {hidden.name}", "The sheet is hidden. To use it, unhide it.", skipped=True)
-    if not sheets:
+        workbook, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), []
+        has_merged = b"mimetype" not in data[:200]  # Those of an OpenDocument cannot be loaded.
+        for sheet in workbook.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Hidden:
+                yield Notice(sheet.name, "The sheet is hidden. To use it, unhide it.", skipped=True)
+            elif sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
+                sheets.append(workbook.get_sheet_by_name(sheet.name, load_merged_cells=has_merged))
+        grids = {sheet.name: _grid(sheet, has_merged) for sheet in sheets if sheet.start is not None}
+    if not grids:
         raise PolScaleError("The workbook is empty. Check that it was saved with its rows.")
-    for sheet in sheets:
-        with parsing("a workbook"):
-            values = sheet.to_python()
-        grid = [list(map(_written, row)) for row in values]
-        top, left = sheet.start or (0, 0)
-        # A party's cell merged down over its speeches belongs to each of them. A merged speech is one speech.
-        for (first, column), (last, _) in [] if is_open_document else sheet.merged_cell_ranges or []:
-            if top <= first < top + len(grid) and 0 <= column - left < len(grid[0]):
-                value = grid[first - top][column - left]
-                for cells in grid[first - top + 1 : last - top + 1] if len(value) < 80 else ():
-                    cells[column - left] = value
-        if any(cell.strip() for cells in grid for cell in cells):
-            title = name if len(sheets) == 1 else f"{name}, {sheet.name}"
-            yield table_from_grid(title, enumerate(grid, top + 1), expected)
+    for name, grid in grids.items():
+        if any(cell.strip() for cells in grid.values() for cell in cells):
+            yield table_from_grid(grid.items(), expected, name if len(grids) > 1 else "")
+
+
+def _grid(sheet: Any, has_merged: bool) -> dict[int, list[str]]:
+    top, left = sheet.start
+    grid = {number: list(map(_written, row)) for number, row in enumerate(sheet.to_python(), top + 1)}
+    # A party's cell merged down over its speeches belongs to each of them. A merged speech is one speech.
+    for (first, column), (last, _) in (has_merged and sheet.merged_cell_ranges) or ():
+        if 0 <= (place := column - left) < len(grid.get(first + 1, ())) and len(grid[first + 1][place]) < 80:
+            for number in range(first + 2, min(last + 1, top + len(grid)) + 1):
+                grid[number][place] = grid[first + 1][place]
+    return grid
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:
@@ -70,7 +68,7 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
         frame = frame.reset_index(allow_duplicates=True)
     names = distinct_names(map(str, frame.columns))
     rows = (dict(zip(names, map(_written, row), strict=True)) for row in frame.itertuples(False, None))
-    return Table.of("table", enumerate(rows, 1), header=names)
+    return Table(enumerate(rows, 1), "row", names)
 
 
 def _written(value: object) -> str:

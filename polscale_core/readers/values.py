@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -13,17 +14,16 @@ MISSING = frozenset(["", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "non
 
 def unified(column: pd.Series) -> pd.Series:
     """`column` with each name in its commonest spelling."""
-    counts = column.value_counts()
     spellings: dict[str, str] = {}
-    for value, _ in sorted(counts.items(), key=lambda item: (-item[1], tidy(item[0]))):
+    for value, _ in sorted(column.value_counts().items(), key=lambda item: (-item[1], tidy(item[0]))):
         spellings.setdefault(folded(value), tidy(value))
-    return mapped(column, {value: spellings[folded(value)] for value in counts.index})
+    return mapped(column, lambda value: spellings[folded(value)])
 
 
-def mapped(column: pd.Series, values: dict[str, str]) -> pd.Series:
+def mapped(column: pd.Series, function: Callable[[str], str]) -> pd.Series:
     """Like `Series.map`, but without making a Python string for each row."""
     codes, distinct = column.factorize()
-    results = pd.array([values[value] for value in distinct], dtype="str")
+    results = pd.array(list(map(function, distinct)), dtype="str")
     return pd.Series(results.take(codes, allow_fill=True), column.index)
 
 
@@ -36,23 +36,20 @@ def parse_numbers(column: pd.Series) -> pd.Series:
     where = f' in the column "{column.name}"' if column.name is not None else ""
     cells = ["" if pd.isna(cell) else unicodedata.normalize("NFKC", tidy(str(cell))) for cell in column]
     bare = [re.sub(r"(?<=\d)[ '’](?=\d{3})|^'", "", re.sub("[−–‒－] ?(?=.)", "-", cell)) for cell in cells]
-    readings = {mark: [_number(cell, mark) for cell in bare] for mark in ".,"}
-    for cell, point, comma in zip(cells, readings["."], readings[","], strict=True):
-        if point is None and comma is None:
-            raise PolScaleError(f'"{cell}"{where} is not a number. Correct it, or leave the cell empty.')
-    doubtful = [
-        cell
-        for cell, point, comma in zip(cells, readings["."], readings[","], strict=True)
-        if "," in cell and None not in (point, comma)
-    ]
-    if doubtful and (None in readings["."]) == (None in readings[","]):
+    points, commas = ([_number(cell, mark) for cell in bare] for mark in ".,")
+    readings = list(zip(cells, points, commas, strict=True))
+    if wrong := [cell for cell, point, comma in readings if point is None and comma is None]:
+        raise PolScaleError(f'"{wrong[0]}"{where} is not a number. Correct it, or leave the cell empty.')
+    doubtful = [cell for cell, point, comma in readings if "," in cell and None not in (point, comma)]
+    if doubtful and (None in points) == (None in commas):
         raise PolScaleError(
             f'The comma in "{doubtful[0]}"{where} could mark decimals or thousands. '
             "Write decimals with a point, and thousands without a mark."
         )
-    first, second = ",." if None in readings["."] and None not in readings[","] else ".,"
-    numbers = [b if a is None else a for a, b in zip(readings[first], readings[second], strict=True)]
-    return pd.Series(numbers, column.index, float, column.name)
+    numbers = [comma if point is None else point for _, point, comma in readings]
+    return pd.Series(
+        commas if None in points and None not in commas else numbers, column.index, float, column.name
+    )
 
 
 def _number(cell: str, decimal: str) -> float | None:

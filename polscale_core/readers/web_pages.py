@@ -6,12 +6,11 @@ from copy import deepcopy
 from typing import Any
 
 from polscale_core.errors import PolScaleError
-from polscale_core.readers.contents import Document
+from polscale_core.readers.contents import Document, parsing
 from polscale_core.readers.decoding import decode
-from polscale_core.readers.failures import parsing
 from polscale_core.readers.losses import prose, size
 from polscale_core.readers.markup import paragraphs_in
-from polscale_core.readers.news_archives import is_export
+from polscale_core.readers.news_archives import archive_of
 from polscale_core.text.normal import name_key, tidy
 
 _FRAME = "nav", "aside", "footer", "figure", "noscript", "template", "dialog", "select", "svg"
@@ -34,7 +33,7 @@ def read_html(data: bytes) -> Document:
     with parsing("a web page"):
         text = re.sub(r"\A\s*<\?xml.*?>", "", decode(data))
         tree = lxml.html.document_fromstring(text)
-        if is_export(whole := "\n\n".join(paragraphs_in(deepcopy(tree)))):
+        if archive_of(whole := "\n\n".join(paragraphs_in(deepcopy(tree)))):
             return Document(whole)
         page: Any = trafilatura.bare_extraction(
             text, include_comments=False, with_metadata=True, date_extraction_params=_DATES
