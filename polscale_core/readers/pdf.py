@@ -21,11 +21,11 @@ _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 
 
 def read_pdf(data: bytes) -> Iterator[Document | Notice]:
-    pages, pictures = _pages(data)
-    if len(pictures) == len(pages) or not any(page.lines for page in pages):
+    with _PDFIUM:
+        pages, pictures = _pages(data)
+    lines = [line for page in pages for block in page for line in block]
+    if len(pictures) == len(pages) or not lines:
         raise PolScaleError("It has no text layer, as in a scan. Run it through OCR, and add it again.")
-
-    lines = [line for page in pages for line in page.lines]
     texts, broken = repaired([line.text for line in lines])
     for line, text in zip(lines, texts, strict=True):
         line.text = text
@@ -53,28 +53,22 @@ def read_pdf(data: bytes) -> Iterator[Document | Notice]:
 
 def _pages(data: bytes) -> tuple[list[Page], list[int]]:
     """The pages, and the numbers of those that are only a picture."""
-    import pypdfium2
+    from pypdfium2 import PdfDocument, PdfiumError, raw
 
-    with _PDFIUM:
-        try:
-            pdf = pypdfium2.PdfDocument(data)
-        except pypdfium2.PdfiumError as error:
-            if "password" in str(error).lower():
-                raise PolScaleError("It is protected by a password. Save a copy without one.") from error
-            raise PolScaleError("It is not a PDF, or it is damaged. Download it again.") from error
-        with closing(pdf):
-            if len(pdf) > limits.MAX_PDF_PAGES:
-                raise PolScaleError(f"It has over {limits.MAX_PDF_PAGES:,} pages. Split it.")
-            pages, pictures, step = [], [], Step("Reading a PDF", len(pdf))
-            for index in range(len(pdf)):
-                with (
-                    parsing("a PDF"),
-                    closing(pdf[index]) as page,
-                    closing(page.get_textpage()) as characters,
-                ):
-                    pages.append(page_of(characters, page.get_bbox()))
-                    images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
-                    if characters.count_chars() < 20 and any(True for _ in images):
-                        pictures.append(index + 1)
-                step.advance()
+    try:
+        pdf = PdfDocument(data)
+    except PdfiumError as error:
+        if "password" in str(error).lower():
+            raise PolScaleError("It is protected by a password. Save a copy without one.") from error
+        raise PolScaleError("It is not a PDF, or it is damaged. Download it again.") from error
+    with closing(pdf), parsing("a PDF"):
+        if len(pdf) > limits.MAX_PDF_PAGES:
+            raise PolScaleError(f"It has over {limits.MAX_PDF_PAGES:,} pages. Split it.")
+        pages, pictures, step = [], [], Step("Reading a PDF", len(pdf))
+        for number, page in enumerate(pdf, 1):
+            with closing(page), closing(page.get_textpage()) as characters:
+                pages.append(page_of(characters, page.get_bbox()))
+                if characters.count_chars() < 20 and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+                    pictures.append(number)
+            step.advance()
     return pages, pictures

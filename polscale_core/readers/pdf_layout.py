@@ -1,10 +1,10 @@
 """From lines on pages to paragraphs: columns in order, without running headers and contents pages."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import chain, pairwise
 from statistics import median
 
 import numpy as np
@@ -13,7 +13,6 @@ from polscale_core.readers.cleaning import join_lines
 from polscale_core.text.script import RIGHT_TO_LEFT
 from polscale_core.text.sentences import ends_sentence, opens_item
 
-_MARGIN = 0.13  # The share of a page's height, at its top and its foot, where running headers can be.
 _PROSE = 14  # Characters in the shortest line that counts towards a column.
 _PAGE_NUMBER = re.compile(
     r"[-–—|\[( ]*(?:(?:[ps]|page?|p[aá]g|p[aá]gina|seite|side)\W*)?\d{1,4}(?:(?: ?[/|] ?| \w{2,3} )\d{1,4})?"
@@ -29,73 +28,42 @@ _LEADER = re.compile(r"(?:[.…_] ?){5} ?\d{1,3}$")
 class Line:
     text: str
     left: float
-    top: float
     right: float
-    bottom: float
-    height: float = field(init=False)
-    middle: float = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.height, self.middle = max(self.bottom - self.top, 1.0), (self.top + self.bottom) / 2
+    middle: float
+    height: float
+    margin: int
+    """The line's distance from the top, or minus that from the foot, if it is in a margin; or else 0."""
 
 
-@dataclass
-class Page:
-    lines: list[Line]
-    top: float
-    bottom: float
-    sideways: list[list[Line]] = field(default_factory=list)
-
-    def place_in_margin(self, line: Line) -> int | None:
-        """The line's distance from the top, or minus that from the foot, if it is in a margin."""
-        above, below = line.middle - self.top, self.bottom - line.middle
-        if min(above, below) > _MARGIN * (self.bottom - self.top):
-            return None
-        return round(above if above < below else -below)
+Page = list[list[Line]]
+"""The lines of the main text, and then those of any that is set sideways."""
 
 
 def running_text(pages: list[Page]) -> str:
-    furniture = _furniture(pages)
-    columns = []
+    furniture, columns = _furniture([page[0] for page in pages]), []
     for page in pages:
-        body = [line for line in page.lines if line.text and line not in furniture]
-        on_page = [_rows(column) for lines in (body, *page.sideways) for column in _columns(lines)]
-        columns += _without_contents(on_page)
+        blocks = ([line for line in lines if line.text and line not in furniture] for lines in page)
+        columns += _without_contents([_rows(column) for lines in blocks for column in _columns(lines)])
     return join_lines(_paragraphs([column for column in columns if column]))
 
 
-def _furniture(pages: list[Page]) -> set[Line]:
+def _furniture(pages: list[list[Line]]) -> set[Line]:
     """Page numbers, and all lines at a height in the margin where most lines repeat from page to page."""
-    in_body: Counter[bytes] = Counter()
-    in_margin: dict[Line, tuple[int, bytes]] = {}
-    pages_with = defaultdict(set)
-    furniture: set[Line] = set()
-    for number, page in enumerate(pages):
-        furniture.update(_lone_numbers(page.lines))
-        for line in page.lines:
-            wording = line.text.encode().translate(None, _NOT_WORDING).lower()
-            if (place := page.place_in_margin(line)) is None:
-                in_body[wording] += 1
-            else:
-                in_margin[line] = place, wording
-                pages_with[wording].add(number)
-    spread = Counter(
-        {w: len(found) for w, found in pages_with.items() if w and len(found) > max(in_body[w], 1)}
+    wording = {line: line.text.encode().translate(None, _NOT_WORDING).lower() for line in chain(*pages)}
+    in_margin = [line for line in wording if line.margin]
+    in_body = Counter(wording[line] for line in wording if not line.margin)
+    on_pages = Counter(chain(*({wording[line] for line in page if line.margin} for page in pages)))
+    spread = Counter({words: n for words, n in on_pages.items() if words and n > max(in_body[words], 1)})
+    repeats = {line for line in in_margin if spread[wording[line]] or _PAGE_NUMBER.fullmatch(line.text)}
+    heights, repeated = (
+        Counter(line.margin + off for line in lines for off in range(-2, 3)) for lines in (in_margin, repeats)
     )
-    repeats = {line for line, (_, w) in in_margin.items() if spread[w] or _PAGE_NUMBER.fullmatch(line.text)}
-
-    heights: Counter[int] = Counter()
-    repeated: Counter[int] = Counter()
-    for line, (place, _) in in_margin.items():
-        for near in range(place - 2, place + 3):
-            heights[near] += 1
-            repeated[near] += line in repeats
-    enough = 2 if len(pages) < 6 else 3
-    for line, (place, wording) in in_margin.items():
-        is_band = repeated[place] >= max(enough, 0.7 * heights[place])
+    furniture = {line for page in pages for line in _lone_numbers(page)}
+    for line in in_margin:
+        is_band = repeated[line.margin] >= max(2 if len(pages) < 6 else 3, 0.7 * heights[line.margin])
         # Text can reach into the headers' band on a page without them.
         is_prose = ends_sentence(line.text) or line.text[:1].islower() or len(line.text) > 70
-        if (is_band and (line in repeats or not is_prose)) or spread[wording] > max(len(pages) / 2, 2):
+        if (is_band and (line in repeats or not is_prose)) or spread[wording[line]] > max(len(pages) / 2, 2):
             furniture.add(line)
     return furniture
 
@@ -110,24 +78,23 @@ def _lone_numbers(lines: list[Line]) -> Iterator[Line]:
 
 def _columns(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
     """The lines in blocks, in reading order. A line across the gutter divides the page into bands."""
-    gutter = _gutter(lines) if depth < 6 else None
-    if gutter is None:
+    if depth > 5 or (gutter := _gutter(lines)) is None:
         yield lines
         return
     leftwards = sum(bool(RIGHT_TO_LEFT.match(line.text)) for line in lines) > len(lines) / 2
     bands: list[tuple[list[Line], list[Line], list[Line]]] = [([], [], [])]
     for line in sorted(lines, key=lambda line: line.middle):
         across = bands[-1][2]
-        if line.left < gutter < line.right or (across and line.middle < across[-1].bottom):
+        if line.left < gutter < line.right or (
+            across and line.middle < across[-1].middle + across[-1].height / 2
+        ):
             across.append(line)
         else:
             if across:
                 bands.append(([], [], []))
             bands[-1][(line.left >= gutter) != leftwards].append(line)
-    for first, second, across in bands:
-        yield from _columns(first, depth + 1)
-        yield from _columns(second, depth + 1)
-        yield from _columns(across, depth + 1)
+    for block in chain(*bands):
+        yield from _columns(block, depth + 1)
 
 
 def _gutter(lines: list[Line]) -> float | None:
@@ -136,17 +103,15 @@ def _gutter(lines: list[Line]) -> float | None:
     if len(prose) < 4:
         return None
     left, right, middle = np.array(prose).T
-    best, best_merit = None, -np.inf
-    for place in np.unique(np.floor(left[left > right.min()] - 0.5)):
+    merits = {}
+    for place in np.unique(np.floor(left[left > right.min()] - 0.5)).tolist():
         before, after = middle[right <= place], middle[left >= place]
-        if len(before) < 2 or len(after) < 2:
-            continue
-        top, bottom = max(before.min(), after.min()) - 5, min(before.max(), after.max()) + 5
-        beside = min(np.count_nonzero((side >= top) & (side <= bottom)) for side in (before, after))
-        merit = beside - (len(prose) - len(before) - len(after))
-        if beside >= 2 and merit > best_merit:
-            best, best_merit = float(place), float(merit)
-    return best
+        if min(len(before), len(after)) > 1:
+            top, bottom = max(before.min(), after.min()) - 5, min(before.max(), after.max()) + 5
+            beside = min(np.count_nonzero((side >= top) & (side <= bottom)) for side in (before, after))
+            if beside > 1:
+                merits[place] = beside - (len(prose) - len(before) - len(after))
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def _rows(lines: list[Line]) -> list[Line]:
@@ -157,29 +122,24 @@ def _rows(lines: list[Line]) -> list[Line]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    joined = []
-    for row in rows:
-        if len(row) == 1:
-            joined += row
-            continue
-        main = max(row, key=lambda line: len(line.text))
-        row.sort(key=lambda line: line.left, reverse=bool(RIGHT_TO_LEFT.match(main.text)))
-        # A bold or shadowed heading is sometimes printed twice.
-        kept = row[:1] + [b for a, b in pairwise(row) if a.text != b.text or b.left > a.right]
-        left, right = min(line.left for line in row), max(line.right for line in row)
-        joined.append(Line(" ".join(line.text for line in kept), left, main.top, right, main.bottom))
-    return joined
+    return [row[0] if len(row) == 1 else _joined(row) for row in rows]
+
+
+def _joined(row: list[Line]) -> Line:
+    main = max(row, key=lambda line: len(line.text))
+    row.sort(key=lambda line: line.left, reverse=bool(RIGHT_TO_LEFT.match(main.text)))
+    # A bold or shadowed heading is sometimes printed twice.
+    kept = [row[0].text, *(b.text for a, b in pairwise(row) if a.text != b.text or b.left > a.right)]
+    left, right = min(line.left for line in row), max(line.right for line in row)
+    return Line(" ".join(kept), left, right, main.middle, main.height, main.margin)
 
 
 def _without_contents(columns: list[list[Line]]) -> list[list[Line]]:
     """A table of contents is a run of lines that end in rising page numbers."""
     lines = [line for column in columns for line in column]
-    entries = {
-        i: int(match[1])
-        for i, line in enumerate(lines)
-        if line.text[-1].isdigit() and (match := _ENTRY.search(line.text[-200:]))
-    }
-    dropped = {line for line in lines if line.text[-1].isdigit() and _LEADER.search(line.text)}
+    numbered = {place: line.text[-200:] for place, line in enumerate(lines) if line.text[-1].isdigit()}
+    entries = {place: int(match[1]) for place, text in numbered.items() if (match := _ENTRY.search(text))}
+    dropped = {lines[place] for place, text in numbered.items() if _LEADER.search(text)}
     if len(entries) >= 4:
         first, last = min(entries), max(entries)
         rising = sum(a <= b for a, b in pairwise(entries.values()))

@@ -17,6 +17,7 @@ _HYPHEN = 2  # PDFium's mark for one that ends a line.
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _IS_CONTROL = np.array([code not in b"\0\2\t\n\r " for code in range(33)])
 _UNCHECKED: Any = ctypes.PYFUNCTYPE(ctypes.c_int)
+_MARGIN = 0.13  # The share of a page's height, at its top and its foot, where running headers can be.
 _GUTTER = 0.9  # A gap of this many line heights between two words may divide columns.
 
 
@@ -25,26 +26,25 @@ def page_of(characters: Any, box: tuple[float, float, float, float]) -> Page:
 
     codes = _codes(characters)
     in_word = ~_IS_SPACE.take(codes, mode="clip")
-    runs_on = in_word[:-1] & in_word[1:] & (codes[:-1] != _HYPHEN)
-    starts = np.flatnonzero(in_word & ~np.append(False, runs_on))
-    ends = np.flatnonzero(in_word & ~np.append(runs_on, False)) + 1
-    lines = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")) | (codes == _HYPHEN)).searchsorted(
-        starts
-    )
-    opens = lines > np.append(-1, lines[:-1])
-    angles = np.array([FPDFText_GetCharAngle(characters.raw, start) for start in starts[opens].tolist()])
-    turns = (np.round(angles / (np.pi / 2)).astype(int) % 4)[opens.cumsum() - 1]
+    if not in_word.any():
+        return [[]]
+    starts, lasts = _runs(in_word[:-1] & in_word[1:] & (codes[:-1] != _HYPHEN))
+    breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")) | (codes == _HYPHEN))
+    words = np.array([starts, lasts + 1, breaks.searchsorted(starts)])[:, in_word[starts]]
+    _, openings, lines = np.unique(words[2], return_index=True, return_inverse=True)
+    angles = np.array([FPDFText_GetCharAngle(characters.raw, start) for start in words[0, openings].tolist()])
+    turns = (np.round(angles / (np.pi / 2)).astype(int) % 4)[lines]
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass").replace(chr(_HYPHEN), "-")
-    by_turn = {
-        turn: _pieces(characters, text, turn, *(each[turns == turn] for each in (starts, ends, lines)))
-        for turn in dict.fromkeys(turns[opens].tolist())
-    }
-    sizes = np.bincount(turns, ends - starts + 1, minlength=1)
-    turn = int(sizes.argmax())
-    _, top, _, bottom = _upright(*box, turn)
+    sizes = np.bincount(turns, words[1] - words[0] + 1)
     # A few words set sideways are a credit or a tab in the margin.
-    sideways = [lines for other, lines in by_turn.items() if other != turn and sizes[other] > 200]
-    return Page(by_turn.get(turn, []), top, bottom, sideways)
+    kept = dict.fromkeys([sizes.argmax(), *np.flatnonzero(sizes > 200)])
+    return [_pieces(characters, text, turn, box, words[:, turns == turn]) for turn in kept]
+
+
+def _runs(runs_on: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last item of each run, given whether each item but the last runs on into the next."""
+    breaks = np.flatnonzero(~runs_on)
+    return np.append(0, breaks + 1), np.append(breaks, len(runs_on))
 
 
 def _for_each(name: str, characters: Any, *arguments: Iterable[Any]) -> Iterator[int]:
@@ -63,6 +63,7 @@ def _codes(characters: Any) -> np.ndarray:
         codes = np.fromiter(_for_each("FPDFText_GetUnicode", characters, places), int).clip(0, 0x10FFFF)
     codes[codes == 0xFFFE] = _HYPHEN
     broken = _IS_CONTROL.take(codes, mode="clip")
+    # Each one is asked about: a broken glyph's number can equal a sound letter, even in the same font.
     broken[list(compress(places, _for_each("FPDFText_HasUnicodeMapError", characters, places)))] = True
     codes[broken] = unmapped(codes[broken])
     return codes
@@ -70,38 +71,46 @@ def _codes(characters: Any) -> np.ndarray:
 
 def _boxes(characters: Any, places: np.ndarray, turn: int) -> tuple[np.ndarray, ...]:
     boxes = np.zeros((len(places), 4), np.float32)
-    rows = map(
-        ctypes.byref, repeat(ctypes.c_float.from_buffer(boxes.data)), range(0, boxes.nbytes, boxes.strides[0])
-    )
+    rows = map(ctypes.byref, repeat(ctypes.c_float.from_buffer(boxes.data)), range(0, boxes.nbytes, 16))
     list(_for_each("FPDFText_GetLooseCharBox", characters, places.tolist(), rows))
     left, top, right, bottom = boxes.T.astype(float)
     return _upright(left, bottom, right, top, turn)
 
 
-def _pieces(
-    characters: Any, text: str, turn: int, starts: np.ndarray, ends: np.ndarray, lines: np.ndarray
-) -> list[Line]:
-    """PDFium's lines, cut at wide gaps, as they may run across two columns. The arrays describe the words."""
+def _pieces(characters: Any, text: str, turn: int, box: tuple[float, ...], words: np.ndarray) -> list[Line]:
+    """PDFium's lines, cut at wide gaps, as they may run across two columns."""
+    starts, ends, lines = words
     first, last = _boxes(characters, starts, turn), _boxes(characters, ends - 1, turn)
     boxes = np.array([np.minimum(first[0], last[0]), first[1], np.maximum(first[2], last[2]), first[3]])
     if RIGHT_TO_LEFT.search(text):
         letters = [_boxes(characters, np.arange(*span), turn) for span in zip(starts, ends, strict=True)]
-        words = [_spelled(text[a:b], each[0]) for a, b, each in zip(starts, ends, letters, strict=True)]
+        spelled = [_spelled(text[a:b], each[0]) for a, b, each in zip(starts, ends, letters, strict=True)]
         # The first and last letters need not be the outermost.
         boxes = np.array([(each[0].min(), each[1].min(), each[2].max(), each[3].max()) for each in letters]).T
-        order = _reading_order(words, lines, boxes[0])
-        text, boxes = " ".join(words[place] for place in order), boxes[:, order]
-        ends = np.cumsum([len(words[place]) + 1 for place in order]) - 1
+        order = _reading_order(spelled, lines, boxes[0])
+        text, boxes = " ".join(spelled[place] for place in order), boxes[:, order]
+        ends = np.cumsum([len(spelled[place]) + 1 for place in order]) - 1
         starts = np.append(0, ends[:-1] + 1)
     left, top, right, bottom = boxes
     gaps = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])
     is_level = (top[1:] < bottom[:-1]) & (bottom[1:] > top[:-1]) & (lines[1:] == lines[:-1])
-    runs_on = is_level & (gaps < _GUTTER * np.maximum(bottom - top, 1)[:-1])
-    firsts, lasts = np.flatnonzero(~np.append(False, runs_on)), np.flatnonzero(~np.append(runs_on, False))
+    firsts, lasts = _runs(is_level & (gaps < _GUTTER * np.maximum(bottom - top, 1)[:-1]))
     spans = map(slice, starts[firsts].tolist(), ends[lasts].tolist())
     # A bullet or an initial is no measure of the line.
     main = np.where((ends - starts)[firsts] < 3, np.minimum(firsts + 1, lasts), firsts)
-    sides = np.minimum.reduceat(left, firsts), top[main], np.maximum.reduceat(right, firsts), bottom[main]
+    middle, height = (top + bottom)[main] / 2, np.maximum(bottom - top, 1)[main]
+    _, head, _, foot = _upright(*box, turn)
+    above, below = middle - head, foot - middle
+    margin = np.where(above < below, above, -below).round() * (
+        np.minimum(above, below) <= _MARGIN * (foot - head)
+    )
+    sides = (
+        np.minimum.reduceat(left, firsts),
+        np.maximum.reduceat(right, firsts),
+        middle,
+        height,
+        margin.astype(int),
+    )
     return list(map(Line, (_one_line(text[span]) for span in spans), *(side.tolist() for side in sides)))
 
 
@@ -143,10 +152,7 @@ def _reading_order(words: list[str], lines: np.ndarray, lefts: np.ndarray) -> li
 
 def _upright(left: Any, bottom: Any, right: Any, top: Any, turn: int) -> tuple[Any, ...]:
     """Left, top, right and bottom, measured downwards, as seen by a reader of text turned clockwise."""
-    if turn == 0:
-        return left, -top, right, -bottom
-    if turn == 1:
-        return -top, -right, -bottom, -left
-    if turn == 2:
-        return -right, bottom, -left, top
-    return bottom, left, top, right
+    top, bottom = -top, -bottom
+    for _ in range(turn):
+        left, top, right, bottom = top, -right, bottom, -left
+    return left, top, right, bottom
