@@ -36,8 +36,8 @@ _NAMES = {
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
 KNOWN_NAMES = frozenset(name for names in NAMES.values() for name in names)
-CHOSEN_ROLES = ("text", "party", "speaker", "date", "language")
 _PROSE_BYTES = 40
+_WORDY = re.compile(r"[^\x00-\x1f!-\x7f]")  # A space, or a character beyond ASCII.
 _LIKE_A_DATE = re.compile(r"\d{4}|\d[-/. ]\w+[-/. ]\d")
 # How the chair's rows show, by the column's name or role.
 _CHAIR = {
@@ -80,11 +80,8 @@ def guess_roles(table: Table, options: ReadOptions) -> dict[str, str]:
     """The column for each role that has one, from the user's choices, the names and the first rows."""
     columns, rows = table.columns, table.sample
     cells = {column: [cell for row in rows if (cell := row.get(column, "").strip())] for column in columns}
-    roles: dict[str, str] = {}
-    for role in CHOSEN_ROLES:
-        name = options.column_for(role)
-        if name is not None and (column := name and find_column(name, columns)) is not None:
-            roles[role] = column
+    chosen = {role: name and find_column(name, columns) for role, name in options.chosen().items()}
+    roles = {role: column for role, column in chosen.items() if column is not None}
     for role, names in ((role, names) for role, names in NAMES.items() if role not in roles):
         free = [column for column in columns if column not in roles.values()]
         named = sorted((c for c in free if column_key(c) in names), key=lambda c: names.index(column_key(c)))
@@ -124,9 +121,7 @@ def _text_columns(named: list[str], free: list[str], cells: dict[str, list[str]]
     ]
     rivals = [column for column in prose if column_key(column) not in NAMES["title"]]
     enough = sizes[rivals[0]] / 5 if rivals else 0
-    plain = [
-        c for c in named if column_key(c) == "text" and any(" " in t or not t.isascii() for t in cells[c])
-    ]
+    plain = [name for name in named if column_key(name) == "text" and any(map(_WORDY.search, cells[name]))]
     named = [column for column in named if sizes[column] >= enough or column in plain]
     return sorted(named, key=lambda column: not cells[column]) + prose
 

@@ -37,9 +37,8 @@ class Table:
 
     def __init__(self, rows: Iterable[Row], unit: str, header: Iterable[str] = (), name: str = "") -> None:
         ahead, self.rows = (rows, rows) if isinstance(rows, list) else tee(rows)
-        self.sample = list(
-            islice((dict(cells) for _, cells in ahead if isinstance(cells, dict)), SAMPLE_ROWS)
-        )
+        whole = (dict(cells) for _, cells in ahead if isinstance(cells, dict))
+        self.sample = list(islice(whole, SAMPLE_ROWS))
         self.columns = list(dict.fromkeys(chain(header, *self.sample)))
         self.unit, self.name = unit, name
 

@@ -29,9 +29,7 @@ def without_copies(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     names = [Part(b"", "", *place).source for place in zip(rows[ORIGIN][:5], rows[NUMBER][:5], strict=True)]
     message = f"{len(rows):,} of {len(records):,} articles repeat another, which is counted once."
     message += f" See {'; '.join(names)}. To count them all, choose to keep copies."
-    if others := [
-        outlets[copy] for copy, kept in originals.items() if outlets[copy] not in ("", outlets[kept])
-    ]:
+    if others := [outlets[n] for n, kept in originals.items() if outlets[n] not in ("", outlets[kept])]:
         counts = (f"{outlet} ({count})" for outlet, count in pd.Series(others).value_counts().items())
         message += f" Those kept under another outlet are missing from the {listed('outlet', counts)}."
     return records.drop(rows.index), [Notice("Wire copies", message, skipped=True)]

@@ -80,9 +80,8 @@ def _readings(days: list[str], day_first: bool | None, sample: str) -> dict[str,
         day_first = shown.pop()
     named = [day for day in days if day not in numeric and _MONTH_NAME.fullmatch(day)]
     languages = _month_languages(named[:: len(named) // 12 + 1], sample) if named else []
-    return {
-        day: _numeric(numeric[day], day_first) if day in numeric else _date(day, languages) for day in days
-    }
+    readings = {day: _numeric(match, day_first) for day, match in numeric.items()}
+    return readings | {day: _date(day, languages) for day in days if day not in numeric}
 
 
 def _numeric(match: re.Match[str], day_first: bool | None) -> str:

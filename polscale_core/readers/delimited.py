@@ -64,9 +64,7 @@ def _merit(separator: str, lines: list[str], names: Collection[str]) -> tuple[fl
     if max(widths, default=0) < 2:  # One column, whatever commas its cells have.
         return _ONE_COLUMN + any(known[:1]) if separator == _NO_SEPARATOR else 0, 0
     width = mode(width for width in widths if width > 1)
-    named = any(
-        count > 1 or (count and cells == width) for count, cells in zip(known[:15], widths, strict=False)
-    )
+    named = max(known[:15]) > 1 or (1, width) in zip(known[:15], widths, strict=False)
     # Rows under a title count from the first that has the usual length.
     count, start = widths.count(width), widths.index(width)
     share = (count / len(rows) + count / (len(rows) - start)) / 2 if count > 1 else 1 / len(rows)

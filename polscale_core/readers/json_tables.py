@@ -68,9 +68,8 @@ def _records(value: Any, depth: int = 0) -> list[Any]:
         case _ if depth > _DEEPEST or not isinstance(value, dict | list):
             return [value]
         case list():
-            return [
-                row for item in value for row in (_records(item, depth + 1) if _is_wrapper(item) else [item])
-            ]
+            nested = (_records(item, depth + 1) if _is_wrapper(item) else [item] for item in value)
+            return list(chain.from_iterable(nested))
         case {"columns": list(names), "data": list(grid)}:
             return [dict(zip(map(str, names), row, strict=False)) for row in only(list, grid)]
         case {"includes": dict(), "data": _}:
@@ -132,25 +131,19 @@ def _tweets(page: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Twitter's second API keeps the authors, and the tweets that were retweeted, apart."""
     known = {str(item.get("id")): item for item in only(dict, chain(*only(list, page["includes"].values())))}
     for tweet in only(dict, page["data"] if isinstance(page["data"], list) else [page["data"]]):
-        links = {
-            str(link.get("type")): str(link.get("id"))
-            for link in only(dict, tweet.get("referenced_tweets") or [])
-        }
+        links = only(dict, tweet.get("referenced_tweets") or [])
+        retweeted = "".join(str(link.get("id")) for link in links if link.get("type") == "retweeted")
         author = known.get(str(tweet.get("author_id")), {}).get("username")
-        yield tweet | {"username": author, "retweeted": known.get(links.get("retweeted", ""))}
+        yield tweet | {"username": author, "retweeted": known.get(retweeted)}
 
 
 def _from_columns(value: dict[str, Any]) -> list[dict[str, Any]]:
     """The rows of a table that is stored column by column."""
-    columns = {
-        key: dict(enumerate(cells)) if isinstance(cells, list) else cells for key, cells in value.items()
-    }
+    columns = {key: dict(enumerate(each)) if isinstance(each, list) else each for key, each in value.items()}
     is_flat = all(isinstance(cells, dict) and not only(dict, cells.values()) for cells in columns.values())
-    if not is_flat or set(map(column_key, value)).isdisjoint(NAMES["text"]):
-        return []
-    return [
-        {key: columns[key].get(row) for key in columns} for row in dict.fromkeys(chain(*columns.values()))
-    ]
+    has_text = any(column_key(key) in NAMES["text"] for key in value)
+    rows = dict.fromkeys(chain(*columns.values())) if is_flat and has_text else ()
+    return [{key: cells.get(row) for key, cells in columns.items()} for row in rows]
 
 
 def _is_text(value: Any) -> bool:
@@ -178,10 +171,7 @@ def _fields(record: dict[str, Any], prefix: str = "", depth: int = 0) -> Iterato
             if depth < _DEEPEST:
                 yield from _fields(value, f"{prefix}{key}.", depth + 1)
         elif isinstance(value, list):
-            items = (
-                item.get("text") or item.get("name") if isinstance(item, dict) else item for item in value
-            )
-            strings = only(str, items)
+            strings = only(str, (v.get("text") or v.get("name") if isinstance(v, dict) else v for v in value))
             is_prose = column_key(key) in NAMES["text"] or any(len(item) > 60 for item in strings)
             yield prefix + key, ("\n\n" if is_prose else ", ").join(strings)
         else:

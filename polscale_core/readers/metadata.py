@@ -104,10 +104,7 @@ def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) ->
     aliases = {file: _endings(file) for file in records[FILE].unique()}
     known, labels = set().union(*aliases.values()), mapped(records[LABEL], _label)
     for column, cells in table.items():
-        # A table made on another machine has that machine's folders, or the extensions from before a conversion.
-        paths = mapped(
-            cells, lambda cell: next((end for end in _endings(cell) if end in known), _label(cell))
-        )
+        paths = mapped(cells, lambda cell: next(filter(known.__contains__, _endings(cell)), _label(cell)))
         present = set(paths)
         best = {file: next((alias for alias in aliases[file] if alias in present), "") for file in aliases}
         matched = mapped(records[FILE], best.__getitem__)
@@ -129,7 +126,7 @@ def _label(label: str) -> str:
 
 
 def _endings(path: str) -> list[str]:
-    """The ways to name a file, the most exact first."""
+    """The ways to name a file, the most exact first. A table may have other folders or extensions."""
     steps = folded(path).replace("\\", "/").split("/")
     endings = ["/".join(steps[start:]) for start in range(len(steps))]
     return [form for ending in endings for form in (ending, _EXTENSION.sub("", ending))]

@@ -36,8 +36,10 @@ class ReadOptions:
         if self.language and not language_code(self.language):
             raise PolScaleError(f'"{self.language}" is not a known language. Use a code such as en or de.')
 
-    def column_for(self, role: str) -> str | None:
-        return getattr(self, f"{role}_column", None)
+    def chosen(self) -> dict[str, str]:
+        """The column of each role that is not left to be guessed."""
+        roles = "text", "party", "speaker", "date", "language"
+        return {role: name for role in roles if (name := getattr(self, f"{role}_column")) is not None}
 
 
 def _strings(values: str | tuple[str, ...]) -> tuple[str, ...]:

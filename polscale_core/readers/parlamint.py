@@ -20,6 +20,7 @@ _LIST = re.compile(rb"<(?:\w+:)?(?:teiCorpus|listPerson|listOrg|taxonomy)\b")
 _SITTING = re.compile(rb"<(?:\w+:)?TEI\b")
 _COUNTRY = re.compile(r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2})?)(?![A-Z])")
 _SPEAKER_TABLE = re.compile(r"(ParlaMint-.+?)(-ana)?-meta(-en)?")
+_NO_SITTINGS = "It has no speeches. Add the ParlaMint sittings."
 _FACTS = {"speaker": "speakername", "party": "speakerparty", "role": "speakerrole", "debate": "agenda"}
 _REMARKS = "note", "kinesic", "vocal", "incident", "gap", "linkGrp"
 _PARTY_ID = re.compile(r"(party|politicalParty|parliamentaryGroup|group)\.(.+)")
@@ -35,15 +36,14 @@ class Lists:
     def __init__(self) -> None:
         self.entries: defaultdict[str, dict[str, Any]] = defaultdict(dict)  # People and parties, by country.
         self.tables: dict[str, Source] = {}  # The text edition's table of speakers, by sitting.
-        self.names: set[str] = set()
+        self.names: list[str] = []
 
-    def taking(self, sources: list[Source]) -> Iterator[Source | Notice]:
+    def taking(self, sources: list[Source]) -> list[Source | Notice]:
         """Keep the lists among `sources`, and give back the other files."""
         others = [found for source in sources for found in attempted(source.name, self._take(source))]
-        yield from others
         if not any(each.suffix == ".xml" or each.stem in self.tables for each in only(Source, others)):
-            for name in sorted(self.names):
-                yield Notice(name, "It has no speeches. Add the ParlaMint sittings.", skipped=True)
+            others += [Notice(name, _NO_SITTINGS, skipped=True) for name in self.names]
+        return others
 
     def _take(self, source: Source) -> Iterator[Source]:
         if table := _SPEAKER_TABLE.fullmatch(source.stem):
@@ -54,7 +54,7 @@ class Lists:
         else:
             yield source
             return
-        self.names.add(source.name)
+        self.names.append(source.name)
 
 
 def _country(source: Source) -> str:
@@ -88,9 +88,8 @@ def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:
         facts = {name: cells.get(column, "") for name, column in _FACTS.items()}
         facts["role"] = "chair" if _CHAIR.match(facts["role"]) else facts["role"]
         text = tidy(re.sub(r"\[\[.*?\]\]", " ", words))
-        speeches.append(
-            {"id": key, "text": text, **facts, "date": cells.get("date") or cells.get("from", "")}
-        )
+        facts["date"] = cells.get("date") or cells.get("from", "")
+        speeches.append({"id": key, "text": text, **facts})
     if not any(cells["id"] in known for cells in speeches):
         raise PolScaleError(f"No line starts with an id from {speakers.name} and a tab. Download both again.")
     if not any(cells["role"] == "chair" for cells in speeches) and not speakers.stem.endswith("-en"):
@@ -104,22 +103,19 @@ def read_sitting(source: Source, root: Any, lists: Lists) -> Iterator[Table | No
     speeches, unknown = [], set()
     for speech in root.findall(".//u"):
         role, who = speech.get("ana", "").partition(" ")[0].lstrip("#"), speech.get("who", "").lstrip("#")
-        name, party = (
-            (_name(entries[who]), _party(entries[who], date, entries)) if who in entries else ("", "")
-        )
-        if who and who not in entries and role != "chair":
+        facts = {"speaker": who, "party": "", "date": date, "role": role}
+        if who in entries:
+            facts |= {"speaker": _name(entries[who]) or who, "party": _party(entries[who], date, entries)}
+        elif who and role != "chair":
             unknown.add(who)
         # The annotated edition has an element for each token, and parts of contractions inside them.
         for token in speech.xpath(".//*[self::w or self::pc][not(parent::w)]"):
             token.text = "".join(token.itertext()).strip()
             token.tail, token[:] = "" if token.get("join") == "right" else " ", []
         text = "\n\n".join(paragraphs_in(speech, _REMARKS))
-        facts = {"speaker": name or who, "party": party, "date": date, "role": role}
         speeches.append({"id": speech.get(_ID, ""), "text": text, **facts})
     if unknown:
-        yield Notice(
-            "", f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml file."
-        )
+        yield Notice("", f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml.")
     yield _table(source, speeches)
 
 

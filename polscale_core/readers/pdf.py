@@ -40,13 +40,9 @@ def read_pdf(data: bytes) -> Iterator[Document | Notice]:
     yield Document(text)
     yield from loss([text], texts)
     if broken > 0.02 or lost > total / 200:
-        message = (
-            f"{UNREADABLE}: the font map is broken for {max(broken, 0.01):.0%} of its characters. PolScale "
-        )
-        message += (
-            f"rebuilt what it could, and {lost:,} words are still damaged. Check it, or run it through OCR."
-        )
-        yield Notice("", message)
+        cause = f"{UNREADABLE}: the font map is broken for {max(broken, 0.01):.0%} of its characters."
+        result = f"PolScale rebuilt what it could, and {lost:,} words are still damaged."
+        yield Notice("", f"{cause} {result} Check it, or run it through OCR.")
     if len(pictures) > max(len(pages) / 4, 2):
         yield Notice("", f"No text layer on {listed('page', pictures)}. If they are scanned text, use OCR.")
 

@@ -55,9 +55,8 @@ def _furniture(pages: list[list[Line]]) -> set[Line]:
     on_pages = Counter(chain(*({wording[line] for line in page if line.margin} for page in pages)))
     spread = Counter({words: n for words, n in on_pages.items() if words and n > max(in_body[words], 1)})
     repeats = {line for line in in_margin if spread[wording[line]] or _PAGE_NUMBER.fullmatch(line.text)}
-    heights, repeated = (
-        Counter(line.margin + off for line in lines for off in range(-2, 3)) for lines in (in_margin, repeats)
-    )
+    heights = Counter(line.margin + near for line in in_margin for near in range(-2, 3))
+    repeated = Counter(line.margin + near for line in repeats for near in range(-2, 3))
     furniture = {line for page in pages for line in _lone_numbers(page)}
     for line in in_margin:
         is_band = repeated[line.margin] >= max(2 if len(pages) < 6 else 3, 0.7 * heights[line.margin])
@@ -85,9 +84,8 @@ def _columns(lines: list[Line], depth: int = 0) -> Iterator[list[Line]]:
     bands: list[tuple[list[Line], list[Line], list[Line]]] = [([], [], [])]
     for line in sorted(lines, key=lambda line: line.middle):
         across = bands[-1][2]
-        if line.left < gutter < line.right or (
-            across and line.middle < across[-1].middle + across[-1].height / 2
-        ):
+        is_level = across and line.middle - across[-1].middle < across[-1].height / 2
+        if line.left < gutter < line.right or is_level:
             across.append(line)
         else:
             if across:

@@ -101,16 +101,9 @@ def _pieces(characters: Any, text: str, turn: int, box: tuple[float, ...], words
     middle, height = (top + bottom)[main] / 2, np.maximum(bottom - top, 1)[main]
     _, head, _, foot = _upright(*box, turn)
     above, below = middle - head, foot - middle
-    margin = np.where(above < below, above, -below).round() * (
-        np.minimum(above, below) <= _MARGIN * (foot - head)
-    )
-    sides = (
-        np.minimum.reduceat(left, firsts),
-        np.maximum.reduceat(right, firsts),
-        middle,
-        height,
-        margin.astype(int),
-    )
+    in_margin = np.minimum(above, below) <= _MARGIN * (foot - head)
+    margin = np.where(in_margin, np.where(above < below, above, -below), 0).round().astype(int)
+    sides = np.minimum.reduceat(left, firsts), np.maximum.reduceat(right, firsts), middle, height, margin
     return list(map(Line, (_one_line(text[span]) for span in spans), *(side.tolist() for side in sides)))
 
 
@@ -129,9 +122,7 @@ def _spelled(word: str, lefts: np.ndarray) -> str:
     shapes = {left: "".join(compress(word, lefts == left)) for left in sorted(lefts, reverse=True)}.values()
     # Where PDFium has turned a word round, it has turned each ligature too. Lam-alef always starts with lam.
     is_turned = len(letters) and letters[0] >= letters[-1]
-    word = "".join(
-        shape[::-1] if is_turned and not re.fullmatch("ل[اأإآ]", shape) else shape for shape in shapes
-    )
+    word = "".join(s[::-1] if is_turned and not re.fullmatch("ل[اأإآ]", s) else s for s in shapes)
     word = re.sub(r"[\dA-Za-z]+(?:[-.,:/][\dA-Za-z]+)*", lambda run: run[0][::-1], word)
     return unicodedata.normalize("NFKC", word)
 

@@ -46,9 +46,7 @@ def filtered(
         if absent := [value for value in allowed if folded(value) not in present.values()]:
             notices.append(Notice(subject, f"Nothing has the {listed('value', absent)}. Check the spelling."))
         if len(files := records[FILE][column.isna()].unique()):
-            notices.append(
-                Notice(subject, f"Not applied to the {listed('file', files)}, without that column.")
-            )
+            notices.append(Notice(subject, f"Not applied to the {listed('file', files)}: no such column."))
         if not kept.all():
             notices.append(Notice(subject, f"Kept {kept.sum():,} of {len(kept):,} rows and files."))
         records = _where(records, kept)
@@ -197,11 +195,8 @@ def _row_labels(records: pd.DataFrame, articles: bool) -> pd.Series:
     if not (columns := _telling_apart(rows)):
         return labels
     unnamed = rows[rows[LABEL].str.fullmatch(r"\d*")][columns].fillna("")
-    return (
-        pd.Series(map(" ".join, unnamed.to_numpy()), unnamed.index, "str")
-        .reindex(labels.index)
-        .fillna(labels)
-    )
+    names = pd.Series(map(" ".join, unnamed.to_numpy()), unnamed.index, "str")
+    return names.reindex(labels.index).fillna(labels)
 
 
 def _labelled_apart(texts: list[Text]) -> list[Text]:

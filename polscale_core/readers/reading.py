@@ -1,35 +1,31 @@
 """The one way in, for the dashboard, the command line and notebooks."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
-from polscale_core.corpus import Corpus, Notice, Origin, Text, short_id
+from polscale_core.corpus import Corpus, Notice, Origin, Text
 from polscale_core.errors import PolScaleError
-from polscale_core.progress import Step
 from polscale_core.readers import records as recording
-from polscale_core.readers.archives import unpacked
-from polscale_core.readers.columns import CHOSEN_ROLES, NAMES, TablePreview, find_column
-from polscale_core.readers.contents import Content, Document, Table, attempted, only
+from polscale_core.readers.columns import TablePreview, find_column
+from polscale_core.readers.contents import only
 from polscale_core.readers.copies import without_copies
 from polscale_core.readers.dates import PERIODS, with_periods
-from polscale_core.readers.formats import read_file
+from polscale_core.readers.inputs import Placed, from_files, from_mapping
 from polscale_core.readers.metadata import joined, read_facts
 from polscale_core.readers.options import ReadOptions
-from polscale_core.readers.parlamint import Lists
 from polscale_core.readers.pooling import default_grouping, filtered, pooled_texts
 from polscale_core.readers.quality import quality_notices
-from polscale_core.readers.records import LANGUAGE, Found, records_of, user_columns
+from polscale_core.readers.records import LANGUAGE, user_columns
 from polscale_core.readers.sources import File, Source, Upload, given_files
 from polscale_core.readers.spreadsheets import table_from_frame
 from polscale_core.readers.values import unified
 from polscale_core.text.language import language_code
-from polscale_core.text.normal import tidy
 
 Inputs: TypeAlias = File | pd.DataFrame | Mapping[str, str] | Iterable[File]
 _DEFAULTS = ReadOptions()
@@ -94,9 +90,8 @@ class Records:
         texts, pool_notices = pooled_texts(records, options.group_by, self.articles)
         labels = {text.source: text.label for text in texts if not text.parts[0].origin.unit}
         notices = [
-            replace(n, subject=labels.get(n.subject, n.subject)) for n in self.notices if not n.skipped
+            n if n.skipped else Notice(labels.get(n.subject, n.subject), n.message) for n in self.notices
         ]
-        notices += [notice for notice in self.notices if notice.skipped]
         notices += [*filter_notices, *pool_notices, *quality_notices(texts, notices, articles=self.articles)]
         return Corpus(tuple(texts), _in_order(notices))
 
@@ -131,14 +126,16 @@ def read_records(
     `earlier` has texts whose files are gone. Their parts become records again.
     """
     given: list[Source | Notice] = []
+    placed: Iterable[Placed | Notice]
     if isinstance(inputs, pd.DataFrame):
-        found = records_of(table_from_frame(inputs), Origin("table/", "table"), "", options, articles)
+        placed = [(table_from_frame(inputs), Origin("table/", "table", "row"), "")]
     elif isinstance(inputs, Mapping | pd.Series):
-        found = list(_mapping_records(inputs, options, articles))
+        placed = from_mapping(inputs)
     else:
         files = [inputs] if isinstance(inputs, str | Path | Upload) else inputs
         given = given_files(files, [*ignore, metadata] if metadata else ignore)
-        found = [*only(Notice, given), *_file_records(only(Source, given), options, articles)]
+        placed = chain(only(Notice, given), from_files(only(Source, given), options.text_column))
+    found = list(recording.records_of(placed, options, articles))
     # Files that each hold one record are shown once for each set of fields.
     previews = only(TablePreview, found)
     tables = list({each.columns if len(each.sample) == 1 else each: each for each in previews}.values())
@@ -150,12 +147,10 @@ def read_records(
     records, error = recording.combined([*frames, kept]), ""
     del found, frames  # A large table has no room for a second copy.
     try:
-        if metadata is not None:
+        if metadata is not None and len(records):
             preview, facts = read_facts(metadata, options)
             tables.append(preview)
-            records, join_notices = (
-                joined(records, facts, preview, options) if len(records) else (records, [])
-            )
+            records, join_notices = joined(records, facts, preview, options)
             notices += join_notices
         notices += _checked_choices(tables, options)
     except PolScaleError as failure:
@@ -165,56 +160,18 @@ def read_records(
     return Records(records, tuple(tables), tuple(notices), articles, len(kept) > 0, error)
 
 
-def _file_records(files: list[Source], options: ReadOptions, articles: bool) -> Iterator[Found]:
-    with ExitStack() as stack:
-        members, lists = list(unpacked(files, stack)), Lists()
-        found = list(lists.taking(sorted(only(Source, members), key=lambda source: source.name)))
-        yield from only(Notice, members + found)
-        step = Step("Reading files", sum(source.size for source in only(Source, found)))
-
-        def records(source: Source) -> Iterator[Found]:
-            for content in _without_notes(read_file(source, lists), options):
-                yield from records_of(
-                    content, Origin(f"{source.id}/", source.name), source.stem, options, articles
-                )
-
-        for source in only(Source, found):
-            yield from attempted(source.name, records(source))
-            step.advance(source.size)
-
-
-def _without_notes(contents: list[Content], options: ReadOptions) -> list[Content]:
-    """Beside a sheet that names its columns, one that does not is taken for notes."""
-    names = [*NAMES["text"], *NAMES["party"], *NAMES["speaker"], options.text_column or "text"]
-    sheets = [table for table in only(Table, contents) if table.name]
-    notes = [sheet for sheet in sheets if not any(find_column(name, sheet.columns) for name in names)]
-    message = 'The sheet looks like notes. To use it, name a column "text".'
-    skipped = {sheet: Notice(sheet.name, message, True) for sheet in notes if notes != sheets}
-    return [skipped.get(each, each) if isinstance(each, Table) else each for each in contents]
-
-
-def _mapping_records(texts: Mapping[str, str], options: ReadOptions, articles: bool) -> Iterator[Found]:
-    pairs = [(tidy(str(key)) or "text", text if isinstance(text, str) else "") for key, text in texts.items()]
-    seen: Counter[str] = Counter()
-    for name, text in sorted(pairs):
-        seen[name] += 1
-        origin = Origin(f"{short_id(name, seen[name], text)}/", name)
-        yield from records_of(Document(text), origin, name, options, articles)
-
-
 def _checked_choices(tables: list[TablePreview], options: ReadOptions) -> Iterator[Notice]:
     """A chosen column must be in some table. Tables without it use their own guess."""
     columns = list(dict.fromkeys(column for table in tables for column in table.columns))
-    for role in CHOSEN_ROLES:
-        if tables and (name := options.column_for(role)):
-            if not find_column(name, columns):
-                choices = ", ".join(columns[:30])
-                raise PolScaleError(
-                    f'There is no column "{name}" to use as the {role}. Choose from: {choices}.'
+    for role, name in options.chosen().items():
+        if name and tables and not find_column(name, columns):
+            choices = ", ".join(columns[:30])
+            raise PolScaleError(f'There is no column "{name}" to use as the {role}. Choose from: {choices}.')
+        for table in tables:
+            if name and role in table.roles and not find_column(name, table.columns):
+                yield Notice(
+                    table.name, f'It has no column "{name}", so "{table.roles[role]}" is its {role}.'
                 )
-            for table in tables:
-                if (guess := table.roles.get(role)) and not find_column(name, table.columns):
-                    yield Notice(table.name, f'It has no column "{name}", so "{guess}" is its {role}.')
 
 
 def _in_order(notices: Iterable[Notice]) -> tuple[Notice, ...]:

@@ -5,7 +5,6 @@ A cell is "" where the user left it blank, and missing where the record's file h
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -17,8 +16,9 @@ from polscale_core.corpus import FACTS, Notice, Origin, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.cleaning import clean, has_words
 from polscale_core.readers.columns import TablePreview, column_key, signs_of_chair
-from polscale_core.readers.contents import Cells, Content, Document, Table, attempted, listed
+from polscale_core.readers.contents import Cells, Document, Table, attempted, listed
 from polscale_core.readers.dates import with_dates
+from polscale_core.readers.inputs import Placed
 from polscale_core.readers.losses import cut_message, prose, size, whole_text
 from polscale_core.readers.options import ReadOptions
 from polscale_core.readers.values import MISSING, mapped
@@ -37,42 +37,36 @@ Found: TypeAlias = dict | pd.DataFrame | TablePreview | Notice
 """Reading gives a record for each document, a frame of records and a preview for each table, and notices."""
 
 
-def records_of(
-    content: Content, file: Origin, label: str, options: ReadOptions, articles: bool
-) -> list[Found]:
-    """`content` is all or a part of `file`, and a document that is all of it gets the `label`."""
-    part = content.subject if isinstance(content, Notice) else content.name
-    origin = Origin(file.id + part, f"{file.name}, {part}" if part else file.name)
-    if isinstance(content, Notice):
-        return [replace(content, subject=origin.name)]
-    if isinstance(content, Document):
-        return list(attempted(origin.name, _document_record(content, origin, part or label, articles)))
-    found = _table_records(content, replace(origin, unit=content.unit), label, options, articles)
-    return list(attempted(origin.name, found))
+def records_of(placed: Iterable[Placed | Notice], options: ReadOptions, articles: bool) -> Iterator[Found]:
+    for item in placed:
+        if isinstance(item, Notice):
+            yield item
+        else:
+            yield from attempted(item[1].name, _records(item, options, articles))
 
 
-def _document_record(document: Document, origin: Origin, label: str, articles: bool) -> Iterator[Found]:
-    content = _content(document.text, document.metadata.get("title", "") if articles else "")
-    if not has_words(content):
+def _records(placed: Placed, options: ReadOptions, articles: bool) -> Iterator[Found]:
+    content, origin, label = placed
+    if isinstance(content, Table):
+        yield (preview := TablePreview.of(origin.name, content, options))
+        yield from _checked_text_column(content, preview, options) if content.sample else ()
+        if content.unit:
+            yield from _table_records(content, origin, preview.roles, options, articles)
+            return
+        (record,) = content.sample  # Scrapers save each article as a JSON file with one record.
+        facts = {new: record[old] for new, old in role_names(record, preview.roles, options).items()}
+        content = Document(record[preview.roles["text"]], metadata=facts)
+    text = _content(content.text, content.metadata.get("title", "") if articles else "")
+    if not has_words(text):
         raise PolScaleError("It has no words. Check that it is the right file.")
-    metadata = {
-        name: cell.encode(errors="replace").decode().strip() for name, cell in document.metadata.items()
-    }
-    yield {LANGUAGE: document.language, **metadata, CONTENT: content, ORIGIN: origin, LABEL: label}
+    facts = {name: cell.encode(errors="replace").decode().strip() for name, cell in content.metadata.items()}
+    yield {LANGUAGE: content.language, **facts, CONTENT: text, ORIGIN: origin, LABEL: label}
 
 
 def _table_records(
-    table: Table, origin: Origin, label: str, options: ReadOptions, articles: bool
+    table: Table, origin: Origin, roles: dict[str, str], options: ReadOptions, articles: bool
 ) -> Iterator[Found]:
-    yield (preview := TablePreview.of(origin.name, table, options))
-    roles, column = preview.roles, preview.roles.get("text", "")
-    if table.sample:
-        yield from _checked_text_column(origin.name, table, column, options)
-    if not table.unit:  # Scrapers save each article as a JSON file with one record.
-        (record,) = table.sample
-        metadata = {new: record[old] for new, old in role_names(record, roles, options).items()}
-        yield from _document_record(Document(record[column], "", metadata), origin, label, articles)
-        return
+    column = roles.get("text", "")
     title, signs = roles.get("title", "") if articles else "", signs_of_chair(table.columns, roles)
     owner = roles.get("party") or roles.get("speaker") or roles.get("label", "")
     contents, numbers, batches, left_out, cut = [], [], [], defaultdict(list), defaultdict(list)
@@ -108,14 +102,14 @@ def _table_records(
     yield from (frame, *notices)
 
 
-def _checked_text_column(subject: str, table: Table, column: str, options: ReadOptions) -> Iterator[Notice]:
-    if not column:
+def _checked_text_column(table: Table, preview: TablePreview, options: ReadOptions) -> Iterator[Notice]:
+    if not (column := preview.roles.get("text")):
         columns = ", ".join(table.columns[:12])
         raise PolScaleError(f"None of its columns ({columns}) looks like text. Choose the text column.")
     sizes = {name: size(prose(cells.get(name, "") for cells in table.sample)) for name in table.columns}
     longest = max(sizes, key=sizes.__getitem__)
     if sizes[longest] > 2 * sizes[column] + 300 and not options.text_column:
-        yield Notice(subject, f'"{column}" was read, but "{longest}" holds much more text. Check the choice.')
+        yield Notice(preview.name, f'"{column}" was read, but "{longest}" holds much more text. Check it.')
 
 
 def _content(text: str, title: str) -> bytes:
@@ -139,7 +133,7 @@ def role_names(columns: Iterable[str], roles: dict[str, str], options: ReadOptio
     """Each column that records get, with the table's column that fills it. A role has one of its own name."""
     own = {name: roles[role] for role, name in _ROLE_COLUMNS.items() if role in roles}
     # A column that has a role's name without the role, such as "party" beside a chosen "group", makes way.
-    taken = {*own, *(role for role in ("party", "speaker", "date") if options.column_for(role) == "")}
+    taken = {*own, *(role for role in ("party", "speaker", "date") if options.chosen().get(role) == "")}
     others = [name for name in columns if name not in (roles.get("text"), own.get(column_key(name)))]
     return {f"{name} (column)" if column_key(name) in taken else name: name for name in others} | own
 
@@ -178,10 +172,9 @@ def combined(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
         frame = frame.rename(columns={c: names.setdefault(column_key(c), c) for c in user_columns(frame)})
         # Documents share a frame, so it may have both spellings.
         renamed.append(frame.T.groupby(level=0).first().T if frame.columns.has_duplicates else frame)
-    records = pd.concat(renamed or [pd.DataFrame()], ignore_index=True).reindex(
-        columns=[*names.values(), *OWN]
-    )
-    records = records.astype({name: "str" for name in records if name not in (CONTENT, ORIGIN, NUMBER)})
+    kinds = dict.fromkeys([*names.values(), FILE, UNIT, LABEL, LANGUAGE], "str")
+    records = pd.concat(renamed or [pd.DataFrame()], ignore_index=True)
+    records = records.reindex(columns=[*names.values(), *OWN]).astype(kinds)
     records = records.fillna({LABEL: "", LANGUAGE: "", NUMBER: 0}).astype({NUMBER: int})
     codes, origins = records[ORIGIN].factorize()
     records[FILE] = pd.array([origin.name for origin in origins], dtype="str").take(codes)

@@ -61,11 +61,9 @@ def _frame(source: Source, expected: Collection[str]) -> pd.DataFrame:
     table = max(tables, key=lambda table: len(table.columns) > 1 and bool(table.sample))
     rows = list(table.rows)
     if faults := only(str, (cells for _, cells in rows)):
-        raise PolScaleError(
-            f"{listed(table.unit, (n for n, cells in rows if cells == faults[0]))}: {faults[0]}"
-        )
+        numbers = [number for number, cells in rows if cells == faults[0]]
+        raise PolScaleError(f"{listed(table.unit, numbers)}: {faults[0]}")
     frame = pd.DataFrame([cells for _, cells in rows], dtype=object)
     frame = frame.reindex(columns=list(dict.fromkeys([*table.columns, *frame]))).fillna("").map(tidy)
-    return frame[[name for name in frame if not name.startswith("column ") or frame[name].any()]].astype(
-        "str"
-    )
+    kept = [name for name in frame if not name.startswith("column ") or frame[name].any()]
+    return frame[kept].astype("str")

@@ -46,10 +46,9 @@ def parse_numbers(column: pd.Series) -> pd.Series:
             f'The comma in "{doubtful[0]}"{where} could mark decimals or thousands. '
             "Write decimals with a point, and thousands without a mark."
         )
-    numbers = [comma if point is None else point for _, point, comma in readings]
-    return pd.Series(
-        commas if None in points and None not in commas else numbers, column.index, float, column.name
-    )
+    is_comma = None in points and None not in commas
+    numbers = [comma if is_comma or point is None else point for _, point, comma in readings]
+    return pd.Series(numbers, column.index, float, column.name)
 
 
 def _number(cell: str, decimal: str) -> float | None:

@@ -21,6 +21,9 @@ _SUSPECT = re.compile(
     r"(?i)cookie|newsletter|sidebar|footer|modal|teaser|promo|advert|consent|author|byline|caption"
 )
 _HEADINGS = ".//*[self::h2 or self::h3 or self::h4 or self::h5 or self::summary]"
+_LINKED_HEADINGS = f"{_HEADINGS}[(.//a | parent::a)/@href[not(contains(., '#'))]]"
+_MAIN = "//main | //*[@role='main'][not(ancestor::main or .//main)]"
+_SECTIONS = "(.//div | .//section | .//article | .//p | .//li)[not(.//h1)]"
 _DATES = {"extensive_search": False, "original_date": True}
 
 
@@ -41,9 +44,7 @@ def read_html(data: bytes) -> Document:
     if page is None or not page.text:
         raise PolScaleError("No article was found in the page. Copy its text and paste it.")
     # trafilatura judges by names, so it takes a section called "social-security" for buttons to share with.
-    mains = tree.xpath("//main | //*[@role='main'][not(ancestor::main or .//main)]") or tree.xpath(
-        "//article[.//h1]"
-    )
+    mains = tree.xpath(_MAIN) or tree.xpath("//article[.//h1]")
     headings = {tidy(heading.text_content()) for heading in tree.xpath(_HEADINGS)}
     kept, extracted = page.text.splitlines(), name_key(page.text)
     body = [paragraph for main in mains or [tree] for paragraph in _without_furniture(main)]
@@ -55,9 +56,7 @@ def read_html(data: bytes) -> Document:
 
 
 def _without_furniture(main: Any) -> list[str]:
-    for element in filter(
-        _is_furniture, main.xpath("(.//div | .//section | .//article | .//p | .//li)[not(.//h1)]")
-    ):
+    for element in filter(_is_furniture, main.xpath(_SECTIONS)):
         element.clear(keep_tail=True)
     return paragraphs_in(main, _FRAME)
 
@@ -66,9 +65,7 @@ def _is_furniture(element: Any) -> bool:
     names, words = f"{element.get('class', '')} {element.get('id', '')}", tidy(element.text_content())
     linked = len(tidy(" ".join(element.xpath(".//a[@href]//text() | .//button//text()"))))
     is_menu = linked > 0.7 * len(words) and element.find(".//p") is None
-    is_teaser = len(words) < 500 and element.xpath(
-        f"{_HEADINGS}[(.//a | parent::a)/@href[not(contains(., '#'))]]"
-    )
+    is_teaser = len(words) < 500 and element.xpath(_LINKED_HEADINGS)
     if is_menu or is_teaser or _COMMENTS.search(names):
         return True
     is_text = prose([words]) and linked < len(words) / 5 and element.find(".//input") is None
