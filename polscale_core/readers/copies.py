@@ -7,8 +7,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from polscale_core.corpus import Notice, Part
+from polscale_core.readers.cleaning import clean
 from polscale_core.readers.contents import listed
 from polscale_core.readers.records import CONTENT, NUMBER, ORIGIN
+from polscale_core.text.normal import tidy
 
 # A dateline such as "SKARHOLM, May 16 (Wire) - ", and a closing credit such as "(Reporting by Ann Lee)".
 _CREDITS = re.compile(r"\A(?:[^\n.]{0,50}\([^\n()]{1,30}\)|[A-ZÀ-Þİ ,]{2,30}) ?[-–—]+ |\([^\n()]{1,150}\)\Z")
@@ -19,10 +21,8 @@ _SHORTEST, _OF_ORIGINAL = 120, 0.3
 def without_copies(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
     facts = records.reindex(columns=["title", "date", "outlet"]).astype("str").fillna("")
     titles, dates, outlets = (facts[name].tolist() for name in facts)
-    bodies = [
-        content.partition(b"\n\n")[2] if title else content
-        for content, title in zip(records[CONTENT], titles, strict=True)
-    ]
+    headlines = (clean(tidy(title)) + b"\n\n" for title in titles)
+    bodies = list(map(bytes.removeprefix, records[CONTENT], headlines))
     if not (originals := dict(sorted(_copies(bodies, dates)))):
         return records, []
     rows = records.iloc[list(originals)]

@@ -48,3 +48,9 @@ def test_outlets_that_lose_a_copy_are_named_and_can_keep_it():
     assert "missing from the outlets B (2), C (1)" in said(articles(*[BODY] * 4))
     assert "missing from" not in said(articles(BODY, BODY, outlets="AA"))
     assert len(articles(*[BODY] * 4, keep_copies=True)) == 4
+
+
+def test_a_first_paragraph_is_not_taken_for_a_headline():
+    files = [file(f"{name}.txt", f"{name} won.\n\n{BODY}") for name in ("Lee", "Roe")]
+    titles = file("m.csv", "file,title\nLee,Result\nRoe,Result\n")
+    assert len(read(files, metadata=titles, articles=True)) == 2
