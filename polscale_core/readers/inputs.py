@@ -33,14 +33,14 @@ def from_files(files: list[Source], text_column: str | None) -> Iterator[Placed 
 def _placed(source: Source, lists: Lists, text_column: str) -> Iterator[Placed | Notice]:
     contents = read_file(source, lists)
     names = [*NAMES["text"], *NAMES["party"], *NAMES["speaker"], text_column]
-    sheets = [table for table in only(Table, contents) if table.name]
-    notes = [sheet for sheet in sheets if not any(find_column(name, sheet.columns) for name in names)]
+    parts = [content for content in contents if not isinstance(content, Notice)]
+    notes = [sheet for sheet in only(Table, parts) if not any(find_column(n, sheet.columns) for n in names)]
     for content in contents:
         part = content.subject if isinstance(content, Notice) else content.name
         name = f"{source.name}, {part}" if part else source.name
         if isinstance(content, Notice):
             yield Notice(name, content.message, content.skipped)
-        elif content in notes and notes != sheets:
+        elif content in notes and notes != parts:  # Beside a sheet that names its columns.
             yield Notice(name, 'The sheet looks like notes. To use it, name a column "text".', skipped=True)
         else:
             unit = content.unit if isinstance(content, Table) else ""

@@ -167,11 +167,9 @@ def _checked_choices(tables: list[TablePreview], options: ReadOptions) -> Iterat
         if name and tables and not find_column(name, columns):
             choices = ", ".join(columns[:30])
             raise PolScaleError(f'There is no column "{name}" to use as the {role}. Choose from: {choices}.')
-        for table in tables:
-            if name and role in table.roles and not find_column(name, table.columns):
-                yield Notice(
-                    table.name, f'It has no column "{name}", so "{table.roles[role]}" is its {role}.'
-                )
+        for table in tables if name else ():
+            if (guess := table.roles.get(role)) and not find_column(name, table.columns):
+                yield Notice(table.name, f'It has no column "{name}", so "{guess}" is its {role}.')
 
 
 def _in_order(notices: Iterable[Notice]) -> tuple[Notice, ...]:

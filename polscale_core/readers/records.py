@@ -32,7 +32,6 @@ _ROLE_COLUMNS = {role: role for role in ("title", *FACTS)} | {"language": LANGUA
 _CHAIR = "The chair's remarks are procedure, not a party's position."
 _BATCH = 2000
 
-
 Found: TypeAlias = dict | pd.DataFrame | TablePreview | Notice
 """Reading gives a record for each document, a frame of records and a preview for each table, and notices."""
 
