@@ -36,10 +36,11 @@ class Table:
     """Streamed `rows` can be read once. A row may lack columns, or bring some that the `sample` lacks."""
 
     def __init__(self, rows: Iterable[Row], unit: str, header: Iterable[str] = (), name: str = "") -> None:
-        ahead, self.rows = (rows, rows) if isinstance(rows, list) else tee(rows)
+        ahead, rows = (rows, rows) if isinstance(rows, list) else tee(rows)
         whole = (dict(cells) for _, cells in ahead if isinstance(cells, dict))
         self.sample = list(islice(whole, SAMPLE_ROWS))
         self.columns = list(dict.fromkeys(chain(header, *self.sample)))
+        self.rows: Iterable[Row] = rows
         self.unit, self.name = unit, name
 
     def whole_rows(self) -> list[Cells]:

@@ -13,6 +13,7 @@ from polscale_core.readers.pdf_fonts import unmapped
 from polscale_core.readers.pdf_layout import Line, Page
 from polscale_core.text.script import RIGHT_TO_LEFT
 
+_Box = tuple[float, float, float, float]
 _HYPHEN = 2  # PDFium's mark for one that ends a line.
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _IS_CONTROL = np.array([code not in b"\0\2\t\n\r " for code in range(33)])
@@ -21,7 +22,7 @@ _MARGIN = 0.13  # The share of a page's height, at its top and its foot, where r
 _GUTTER = 0.9  # A gap of this many line heights between two words may divide columns.
 
 
-def page_of(characters: Any, box: tuple[float, float, float, float]) -> Page:
+def page_of(characters: Any, box: _Box) -> Page:
     from pypdfium2.raw import FPDFText_GetCharAngle
 
     codes = _codes(characters)
@@ -37,7 +38,7 @@ def page_of(characters: Any, box: tuple[float, float, float, float]) -> Page:
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass").replace(chr(_HYPHEN), "-")
     sizes = np.bincount(turns, words[1] - words[0] + 1)
     # A few words set sideways are a credit or a tab in the margin.
-    kept = dict.fromkeys([sizes.argmax(), *np.flatnonzero(sizes > 200)])
+    kept = dict.fromkeys([int(sizes.argmax()), *np.flatnonzero(sizes > 200).tolist()])
     return [_pieces(characters, text, turn, box, words[:, turns == turn]) for turn in kept]
 
 
@@ -77,7 +78,7 @@ def _boxes(characters: Any, places: np.ndarray, turn: int) -> tuple[np.ndarray, 
     return _upright(left, bottom, right, top, turn)
 
 
-def _pieces(characters: Any, text: str, turn: int, box: tuple[float, ...], words: np.ndarray) -> list[Line]:
+def _pieces(characters: Any, text: str, turn: int, box: _Box, words: np.ndarray) -> list[Line]:
     """PDFium's lines, cut at wide gaps, as they may run across two columns."""
     starts, ends, lines = words
     first, last = _boxes(characters, starts, turn), _boxes(characters, ends - 1, turn)

@@ -82,7 +82,7 @@ def _spans(rows: pd.DataFrame, columns: list[str], other: str) -> bool:
 
 def _telling_apart(rows: pd.DataFrame) -> list[str]:
     """The party and the fewest other columns that no two rows have alike, or none."""
-    extras = [], ["year"], ["country"], ["country", "year"], ["date"], ["country", "date"]
+    extras: list[list[str]] = [[], ["year"], ["country"], ["country", "year"], ["date"], ["country", "date"]]
     choices = (["party", *extra] for extra in extras if set(extra) <= set(rows))
     return next((columns for columns in choices if not rows.duplicated(columns).any()), [])
 
