@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks import large_inputs, speed_dashboard
 from benchmarks.browser import POLSCALE
-from benchmarks.speed_api import CASES, EP5, MANIFESTOS, SENATE
+from benchmarks.speed_api import BUNDESTAG, CASES, EP5, MANIFESTOS, SENATE
 from polscale_core.places import ASSETS, cache_folder
 
 Row = tuple[str, float, float]
@@ -82,12 +82,15 @@ def commands(data: Path, scratch: Path) -> Iterator[Row]:
     yield from cold_and_warm(
         "scale ep5 --dimension auto", scratch, "scale", data / EP5, "--dimension", "auto"
     )
+    quick = "scale", data / EP5, "--dimension", "auto", "--no-intervals"
+    yield "the same, warm, with no intervals", *process(*POLSCALE, *quick)[:2]
     yield from cold_and_warm("scale manifestos", scratch, "scale", data / MANIFESTOS)
     gold = (data / MANIFESTOS).with_name("gold.csv")
     runs = {
         "evaluate manifestos, warm": ("evaluate", data / MANIFESTOS, "--gold", gold),
         "scale manifestos --report, warm": ("scale", data / MANIFESTOS, "--report", scratch / "report.html"),
         "scale senate --method wordfish": ("scale", data / SENATE, "--method", "wordfish"),
+        "scale bundestag --method wordshoal": ("scale", data / BUNDESTAG, "--method", "wordshoal"),
         "scale the real files, PDFs included": ("scale", data / "files"),
         "names nba": ("names", data / "names" / "nba-finals-2019" / "articles.jsonl"),
         "names brexit": ("names", data / "names" / "brexit-2016" / "articles.jsonl"),

@@ -17,6 +17,7 @@ from polscale_core.corpus import Corpus, Text
 EP5 = "scaling/ep5-semscale-sample/texts"
 MANIFESTOS = "scaling/manifestos-2015-2019/texts"
 SENATE = "scaling/us-senate-press-2005-2007/texts"
+BUNDESTAG = "speeches/de-bundestag-2019/speeches.csv.gz"
 BREXIT = "names/brexit-2016/articles.jsonl"
 
 

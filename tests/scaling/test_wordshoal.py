@@ -22,7 +22,7 @@ def test_it_finds_the_divide_that_topics_hide_from_wordfish(january):
     corpus = read(january, BY_SPEAKER)
     scale = scale_texts(corpus, WORDSHOAL)
     assert agreement(scale, MEMBERS) > 0.97
-    assert "20 of 20 debates" in scale.method_notices[0].message
+    assert "20 of 20 debates" in " ".join(scale.fit.said)
     assert agreement(scale_texts(corpus, ScaleSettings(method="wordfish", intervals=False)), MEMBERS) < 0.9
 
 

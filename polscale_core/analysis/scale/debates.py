@@ -20,6 +20,7 @@ MIN_SPEAKERS = 4
 MIN_WORDS = 50
 MIN_DEBATES = 2
 NO_SPREAD = 0.01
+MOST_WORDS = 0.9
 NO_DEBATE = (
     f"it has no speech of {MIN_WORDS} words in a debate with {MIN_SPEAKERS} speakers who link it to the rest"
 )
@@ -63,16 +64,17 @@ def by_wordshoal(index: Index) -> Fit:
     terms = table.assign(information=information, evidence=evidence)[used]
     position, error = _of_texts(terms).reindex(range(index.text_count)).to_numpy().T
     placed = np.isfinite(position) & index.fitted
+    share = counts[used].sum() / index.lengths.sum()
     note = (
         f"Wordshoal used {len(set(speeches.debate[used])):,} of {debate_count:,} debates, and "
-        f"{counts[used].sum() / index.lengths.sum():.0%} of the words."
+        f"{share:.0%} of the words."
     )
     return Fit(
         direction(position[placed], index.lengths[placed]) * position,
         1.96 * error,
         np.where(np.isnan(position), NO_DEBATE, ""),
         standard_error=error,
-        notes=(note,),
+        notes=(note,) if share < MOST_WORDS else (),
         said=(SAID.format(actor), note),
     )
 
