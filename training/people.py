@@ -194,7 +194,14 @@ def examples() -> tuple[np.ndarray, np.ndarray]:
 
 def word_examples() -> tuple[np.ndarray, list[int]]:
     tables = tomllib.loads(Path(__file__).with_name("word_examples.toml").read_text(encoding="utf-8"))
-    kinds = {"attack": ATTACK, "observer": OBSERVER, "country": COUNTRY, "office": OFFICE, "party": PARTY, "other": OTHER}
+    kinds = {
+        "attack": ATTACK,
+        "observer": OBSERVER,
+        "country": COUNTRY,
+        "office": OFFICE,
+        "party": PARTY,
+        "other": OTHER,
+    }
     taught = dict.fromkeys(map(simplified, written("titles")), TITLE)
     taught |= {word.strip(): kinds[kind] for kind, entries in tables.items() for word in entries.split(",")}
     labelled = [(form, kind) for word, kind in taught.items() for form in (word, word.title())] * 5

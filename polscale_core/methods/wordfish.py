@@ -59,7 +59,8 @@ def wordfish(counts: sparse.csr_array, *, tolerance: float = 1e-6) -> Wordfish:
         log_sum, mean, variance = _tilted_moments(beta, psi, theta)
         alpha, word_sums = np.log(lengths) - log_sum, counts @ beta
         information = lengths * variance + THETA_PRECISION
-        fit = lengths @ (alpha - 1) + totals @ psi + theta @ word_sums - BETA_PRECISION * (beta @ beta) / 2
+        # A dot product this long would wake BLAS's threads, which then spin through the rest of the round.
+        fit = lengths @ (alpha - 1) + theta @ word_sums + np.sum(totals * psi - BETA_PRECISION * beta**2 / 2)
         step.advance()
         if fit - best > tolerance * abs(fit):
             best, best_round, model = fit, rounds, Wordfish(theta, information**-0.5, beta, psi, stands_out)

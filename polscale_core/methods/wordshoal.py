@@ -68,6 +68,14 @@ def wordshoal(
     return speakers
 
 
+def resampled(speeches: Speeches, debate_count: int, random: np.random.Generator) -> Speeches:
+    """As many debates as there are, drawn with replacement. Each draw is a debate of its own."""
+    by_debate = membership(speeches.debate, debate_count)
+    held = np.flatnonzero(np.diff(by_debate.indptr))
+    debate, rows = by_debate[random.choice(held, len(held))].nonzero()
+    return Speeches(speeches.speaker[rows], debate, speeches.position[rows])
+
+
 def debate_lines(speeches: Speeches, speakers: Speakers, debate_count: int) -> Debates:
     """A Bayesian regression of each debate's positions on its speakers' θ."""
     who, y = speeches.speaker, speeches.position

@@ -71,7 +71,8 @@ def _space(index: Index, own: OwnVectors | None, _stamps: tuple[str, ...]) -> Wo
 def _from_pieces(words: list[str]) -> WordSpace:
     splitter = piece_splitter()
     spelling = ones_matrix(splitter.encode(words), splitter.get_piece_size())
-    used, columns = np.unique(spelling.indices, return_inverse=True)
+    is_used = np.bincount(spelling.indices, minlength=1) > 0
+    used, columns = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[spelling.indices]
     compact = (spelling.data, columns.astype(np.int32), spelling.indptr)
     return WordSpace(
         sparse.csr_array(compact, (len(words), len(used))), _pieces(used.tolist()) - _mean_piece()

@@ -1,26 +1,26 @@
 """A corpus as counts of words, read once and shared by every scaling method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from polscale_core.corpus import Corpus, Part, Text
+from polscale_core.corpus import Corpus, Part
 from polscale_core.memory import remembered
-from polscale_core.methods.arrays import membership, ones_matrix
+from polscale_core.methods.arrays import WORKERS, membership
 from polscale_core.progress import Step
 from polscale_core.text.passages import Passages, split_passages
-from polscale_core.text.script import UNSPACED_LANGUAGES
+from polscale_core.text.vocabulary import Factors, Vocabulary
 from polscale_core.text.word_lists import NO_LISTS, WordLists
-from polscale_core.text.words import Segmenter, spaced, words_in
+from polscale_core.text.words import Segmenter
 
 RUNS_PER_TEXT = 64
-STRETCH_BYTES = 2_000_000
+STRETCH_BYTES, ROUND_BYTES = 2_000_000, 16_000_000
 QUOTABLE_BYTES = 60_000_000  # A larger corpus keeps evenly spaced passages; every word still counts.
 
 
@@ -78,120 +78,101 @@ class Index:
         return self.passages.take(rows).to_pylist()
 
 
-class _Vocabulary:
-    def __init__(self, segment: Segmenter, lists: WordLists) -> None:
-        self.numbers: dict[tuple[str, str], int] = {}
-        self._spelled: dict[str, dict[str, tuple[int, ...]]] = {}
-        self._segment, self._lists = segment, lists
+@dataclass(frozen=True, eq=False)
+class _Stretch:
+    """Parts of one text, in one language. Every `stride`th passage is kept, and no `runs` means one for each part."""
 
-    def count(self, passages: Passages) -> sparse.csr_array:
-        """Passages by the words seen so far."""
-        if self._lists.whole:
-            quoted = passages.quoted(np.arange(len(passages.parts))).to_pylist()
-            words = [self._with_phrases(passage, passages.language) for passage in quoted]
-            counts = ones_matrix(words, len(self.numbers))
-            counts.sum_duplicates()
-            return counts
-        rows = self._spell(passages.strings.to_pylist(), passages.language)
-        tokens = (np.ones(len(passages.ids), np.float32), passages.ids, passages.starts)
-        return sparse.csr_array(tokens, (len(passages.parts), len(rows))) @ ones_matrix(
-            rows, len(self.numbers)
-        )
+    text: int
+    parts: list[Part]
+    size: int
+    stride: int
+    runs: int | None
 
-    def _with_phrases(self, passage: str, language: str) -> list[int]:
-        pieces = self._lists.split(passage, spaced=language not in UNSPACED_LANGUAGES)
-        strings = spaced(" ".join(pieces[::2]), language, self._segment).split()
-        return [*self._numbered(pieces[1::2], language), *chain(*self._spell(strings, language))]
 
-    def _spell(self, strings: list[str], language: str) -> list[tuple[int, ...]]:
-        known = self._spelled.setdefault(language, {})
-        new = [each for each in strings if each not in known]
-        for string, words in zip(new, words_in(new, language), strict=True):
-            known[string] = self._numbered(words, language)
-        return [known[each] for each in strings]
-
-    def _numbered(self, words: Sequence[str], language: str) -> tuple[int, ...]:
-        """A tuple of numbers, unlike a list, gives the garbage collector no work."""
-        numbers, stop_words = self.numbers, self._lists.stop_words
-        return tuple(
-            [numbers.setdefault((language, word), len(numbers)) for word in words if word not in stop_words]
-        )
+@dataclass(frozen=True, eq=False)
+class _Counted:
+    stretch: _Stretch
+    run_counts: sparse.csr_array
+    passage_counts: sparse.csr_array
+    passages: pa.Array
+    passage_parts: list[Part]
 
 
 @remembered(4)
 def index_corpus(
     corpus: Corpus, segment: Segmenter, lists: WordLists = NO_LISTS, by_part: bool = False
 ) -> Index:
-    vocabulary = _Vocabulary(segment, lists)
-    packed = []
-    run_text: list[int] = []
-    passage_text: list[int] = []
-    passage_parts: list[Part] = []
-    run_parts: list[Part] = []
+    vocabulary, counted = Vocabulary(segment, lists), list[_Counted]()
     step = Step("Counting words", sum(text.size for text in corpus.texts))
-    allowances = _allowances(corpus)
-    stretches = [(number, parts) for number, text in enumerate(corpus.texts) for parts in _stretches(text)]
 
-    def split(place: int) -> Passages:
-        parts = stretches[place][1]
-        return split_passages([part.content for part in parts], parts[0].language, segment)
+    def split(stretch: _Stretch) -> Passages:
+        return split_passages([part.content for part in stretch.parts], stretch.parts[0].language, segment)
 
-    # Arrow and scipy let go of the interpreter, so a helper can cut the next stretch and pack the last.
-    with ThreadPoolExecutor(1) as helper:
-        upcoming = helper.submit(split, 0)
-        for place, (number, parts) in enumerate(stretches, start=1):
-            passages = upcoming.result()
-            if place < len(stretches):
-                upcoming = helper.submit(split, place)
-            text, size = corpus.texts[number], sum(len(part.utf8) for part in parts)
-            allowance = allowances[text.batch]
-            counts = vocabulary.count(passages)
-            worded = np.flatnonzero(np.diff(counts.indptr))
-            if by_part:
-                run, run_count = passages.parts[worded], len(parts)
-                run_parts += parts
-            else:
-                run_target = RUNS_PER_TEXT // 3 if allowance else RUNS_PER_TEXT
-                run_count = min(len(worded), -(-run_target * size // max(text.size, 1)))
-                run = np.arange(len(worded)) * run_count // max(len(worded), 1)
-            rows = worded[:: text.size // allowance + 1 if allowance else 1]
-            packed.append(helper.submit(_packed, passages, counts, membership(run, run_count), worded, rows))
-            run_text += [number] * run_count
-            passage_text += [number] * len(rows)
-            passage_parts += [parts[part] for part in passages.parts[rows].tolist()]
-            step.advance(size)
-    runs, kept, quotes = map(list, zip(*(each.result() for each in packed), strict=True))
-    packed.clear()
-    languages = sorted({language for language, _ in vocabulary.numbers})
+    # Arrow and scipy let go of the interpreter, so they run on every core. Spelling does not, and waits for them.
+    with ThreadPoolExecutor(WORKERS) as workers:
+        for stretches in _rounds(list(_stretches(corpus, by_part))):
+            passages = list(workers.map(split, stretches))
+            counted += workers.map(_counted, stretches, passages, vocabulary.factors(passages))
+            step.advance(sum(stretch.size for stretch in stretches))
+    texts = [each.stretch.text for each in counted]
+    runs, kept = [each.run_counts for each in counted], [each.passage_counts for each in counted]
+    languages = sorted(set(vocabulary.languages))
     return Index(
         languages=languages,
-        words=[word for _, word in vocabulary.numbers],
-        word_language=np.array([languages.index(language) for language, _ in vocabulary.numbers], int),
-        run_counts=_stacked(runs, len(vocabulary.numbers)),
-        run_text=np.array(run_text, int),
-        passages=pa.chunked_array(quotes, pa.string()),
-        passage_counts=_stacked(kept, len(vocabulary.numbers)),
-        passage_text=np.array(passage_text, int),
-        passage_parts=passage_parts,
+        words=vocabulary.words,
+        word_language=np.searchsorted(languages, vocabulary.languages),
+        run_text=np.repeat(texts, [block.shape[0] for block in runs]),
+        run_counts=_stacked(runs, len(vocabulary.words)),
+        passages=pa.chunked_array([each.passages for each in counted], pa.string()),
+        passage_text=np.repeat(texts, [block.shape[0] for block in kept]),
+        passage_counts=_stacked(kept, len(vocabulary.words)),
+        passage_parts=[part for each in counted for part in each.passage_parts],
         text_language=np.array([text.language for text in corpus.texts]),
         text_batch=np.array([text.batch for text in corpus.texts]),
-        run_parts=run_parts,
+        run_parts=[part for each in counted for part in each.stretch.parts] if by_part else [],
     )
 
 
-def _packed(
-    passages: Passages,
-    counts: sparse.csr_array,
-    into_runs: sparse.csr_array,
-    worded: np.ndarray,
-    quoted: np.ndarray,
-) -> tuple[sparse.csr_array, sparse.csr_array, pa.Array]:
-    """The counts of the runs, and the counts and words of the `quoted` passages."""
-    return (
-        (into_runs @ counts[worded]).sorted_indices(),
-        counts[quoted].sorted_indices(),
-        passages.quoted(quoted),
+def _counted(stretch: _Stretch, passages: Passages, factors: Factors) -> _Counted:
+    counts = factors[0] @ factors[1]
+    worded = np.flatnonzero(np.diff(counts.indptr))
+    if stretch.runs is None:
+        run, run_count = passages.parts[worded], len(stretch.parts)
+    else:
+        run_count = min(len(worded), stretch.runs)
+        run = np.arange(len(worded)) * run_count // max(len(worded), 1)
+    rows = worded[:: stretch.stride]
+    return _Counted(
+        stretch,
+        (membership(run, run_count) @ counts[worded]).sorted_indices(),
+        counts[rows].sorted_indices(),
+        passages.quoted(rows),
+        [stretch.parts[part] for part in passages.parts[rows].tolist()],
     )
+
+
+def _stretches(corpus: Corpus, by_part: bool) -> Iterator[_Stretch]:
+    allowances = _allowances(corpus)
+    for number, text in enumerate(corpus.texts):
+        allowance = allowances[text.batch]
+        stride, runs = (text.size // allowance + 1, RUNS_PER_TEXT // 3) if allowance else (1, RUNS_PER_TEXT)
+        ordered = sorted(text.parts, key=lambda part: part.language)
+        places = np.cumsum([len(part.utf8) for part in ordered]) // STRETCH_BYTES
+        for _, group in groupby(
+            zip(places, ordered, strict=True), key=lambda item: (item[0], item[1].language)
+        ):
+            parts = [part for _, part in group]
+            size = sum(len(part.utf8) for part in parts)
+            yield _Stretch(
+                number, parts, size, stride, None if by_part else -(-runs * size // max(text.size, 1))
+            )
+
+
+def _rounds(stretches: list[_Stretch]) -> Iterator[list[_Stretch]]:
+    """As many stretches as are worth holding in memory at once."""
+    places = np.cumsum([stretch.size for stretch in stretches]) // ROUND_BYTES
+    for _, group in groupby(zip(places, stretches, strict=True), key=lambda item: item[0]):
+        yield [stretch for _, stretch in group]
 
 
 def _allowances(corpus: Corpus) -> dict[int, int | None]:
@@ -205,17 +186,6 @@ def _allowances(corpus: Corpus) -> dict[int, int | None]:
 
 
 def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
-    """Empties `blocks`, so that two large matrices are never both held twice."""
     for block in blocks:
         block.resize(block.shape[0], width)
-    whole = sparse.vstack(blocks, format="csr")
-    blocks.clear()
-    return whole
-
-
-def _stretches(text: Text) -> Iterator[list[Part]]:
-    """The parts of `text`, one language and a bounded size at a time."""
-    ordered = sorted(text.parts, key=lambda part: part.language)
-    stretch = np.cumsum([len(part.utf8) for part in ordered]) // STRETCH_BYTES
-    for _, group in groupby(zip(stretch, ordered, strict=True), key=lambda item: (item[0], item[1].language)):
-        yield [part for _, part in group]
+    return sparse.vstack(blocks, format="csr")

@@ -11,7 +11,7 @@ from typing import Any
 from polscale_core.text.script import UNSPACED_LANGUAGES
 
 SPACE_MARK = "▁"  # Stands for a real space in a language that does not put spaces between its words.
-_EDGES = string.punctuation + string.digits + "«»„“”‘’‚‹›–—…•·¡¿。，、；：！？（）「」『』《》" + SPACE_MARK
+EDGES = string.punctuation + string.digits + "«»„“”‘’‚‹›–—…•·¡¿。，、；：！？（）「」『』《》" + SPACE_MARK
 # The French rules take two seconds to compile, and the Italian ones split elisions in the same way.
 _BORROWED_RULES = dict.fromkeys(UNSPACED_LANGUAGES, "xx") | {"fr": "it"}
 
@@ -34,7 +34,7 @@ def spaced(text: str, language: str, segment: Segmenter) -> str:
 
 def words_in(chunks: list[str], language: str) -> list[tuple[str, ...]]:
     """The lower-case words of each string, which has no white space. Numbers and punctuation are not words."""
-    cores = [chunk.strip(_EDGES).lower() for chunk in chunks]
+    cores = [chunk.strip(EDGES).lower() for chunk in chunks]
     mixed = list({core: None for core in cores if not core.isalpha() and any(map(str.isalpha, core))})
     tokenised = dict(zip(mixed, _tokenised(mixed, language), strict=True)) if mixed else {}
     return [(core,) if core.isalpha() else tokenised.get(core, ()) for core in cores]
@@ -44,7 +44,7 @@ def _tokenised(strings: list[str], language: str) -> Iterator[tuple[str, ...]]:
     """As one document, a line for each, because starting a document costs more than tokenising a string."""
     document = _tokenizer(language)("\n".join(strings).replace("’", "'"))
     for line in " ".join(token.text for token in document).split("\n"):
-        tokens = (token.strip(_EDGES) for token in line.split(" "))
+        tokens = (token.strip(EDGES) for token in line.split(" "))
         yield tuple(token for token in tokens if any(map(str.isalpha, token)))
 
 
