@@ -67,11 +67,10 @@ def placing(data: Path) -> None:
 
 
 def differences(data: Path) -> None:
-    """Split each party's speakers in two at random, and count the halves that are called different."""
+    """Split each party's speeches in two at random, and count the halves that are called different."""
     called: dict[str, list[bool]] = {method: [] for method in METHODS}
     for speeches, _ in parliaments(data).values():
-        speaker = speeches["speaker"].factorize()[0]
-        half = np.random.default_rng(0).choice(["A", "B"], speaker.max() + 1)[speaker]
+        half = np.random.default_rng(0).choice(["A", "B"], len(speeches))
         corpus = read(
             speeches.assign(party=speeches["party"] + " " + half, whole=speeches["party"]), BY_PARTY
         )

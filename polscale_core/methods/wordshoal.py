@@ -68,12 +68,14 @@ def wordshoal(
     return speakers
 
 
-def resampled(speeches: Speeches, debate_count: int, random: np.random.Generator) -> Speeches:
-    """As many debates as there are, drawn with replacement. Each draw is a debate of its own."""
-    by_debate = membership(speeches.debate, debate_count)
-    held = np.flatnonzero(np.diff(by_debate.indptr))
+def refit_deviations(speeches: Speeches, theta: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """How θ changes when the debates are drawn again, with replacement. The posterior takes the factor as found."""
+    by_debate = membership(speeches.debate, speeches.debate.max() + 1)
+    held = np.unique(speeches.debate)
     debate, rows = by_debate[random.choice(held, len(held))].nonzero()
-    return Speeches(speeches.speaker[rows], debate, speeches.position[rows])
+    drawn = Speeches(speeches.speaker[rows], debate, speeches.position[rows])
+    refit = wordshoal(drawn, len(theta), len(held), tolerance=1e-3).theta
+    return refit * np.copysign(1, refit @ theta) - theta
 
 
 def debate_lines(speeches: Speeches, speakers: Speakers, debate_count: int) -> Debates:

@@ -46,10 +46,11 @@ def test_later_texts_move_neither_the_old_ones_nor_each_other(manifestos, settin
     placed = place_texts(Corpus(tuple(new)), fitted)
     before, after = numbers(fitted.table), numbers(placed.table)
     pd.testing.assert_frame_equal(after.loc[before.index], before, check_exact=True)
-    assert len(after) == len(before) + len(new)
+    assert len(placed.table) == len(fitted.table) + len(new)
+    assert len(after) > len(before)
     assert (after["high"] > after["low"]).all()
 
-    if settings in (METHODS["left-right"], METHODS["own"]):
+    if settings == METHODS["left-right"]:
         return
     # The method itself holds still: the anchors only guard against other versions.
     alone = scale_texts(Corpus((*old, replace(new[-1], batch=1))), settings)

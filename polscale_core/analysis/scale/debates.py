@@ -11,7 +11,7 @@ from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import membership
 from polscale_core.methods.wordfish import NoScaleError, wordfish_for_all
-from polscale_core.methods.wordshoal import Speeches, debate_lines, speech_terms, wordshoal
+from polscale_core.methods.wordshoal import Speeches, debate_lines, refit_deviations, speech_terms, wordshoal
 from polscale_core.progress import Step
 from polscale_core.text.index import Index
 from polscale_core.text.normal import folded
@@ -19,6 +19,7 @@ from polscale_core.text.normal import folded
 MIN_SPEAKERS = 4
 MIN_WORDS = 50
 MIN_DEBATES = 2
+REFITS = 20
 NO_SPREAD = 0.01
 MOST_WORDS = 0.9
 NO_DEBATE = (
@@ -27,7 +28,8 @@ NO_DEBATE = (
 SAID = (
     "Positions are Wordshoal estimates (Lauderdale & Herzog 2016): Wordfish within each debate, then one factor "
     "over the speakers' positions there, with a value for each {}, fitted by variational Bayes. Intervals are "
-    "95% posterior intervals, widened where the speakers within a text differ."
+    "95% posterior intervals, widened where the speakers within a text differ, or where "
+    f"{REFITS} refits on resampled debates do."
 )
 
 
@@ -35,7 +37,7 @@ def has_debates(corpus: Corpus) -> bool:
     return any("debate" in part.facts for text in corpus.texts for part in text.parts)
 
 
-def by_wordshoal(index: Index) -> Fit:
+def by_wordshoal(index: Index, *, intervals: bool, seed: int) -> Fit:
     """`index` is by part."""
     rows = _rows(index)
     table, actor = rows.groupby("speech").first(), _actor(rows)
@@ -63,6 +65,14 @@ def by_wordshoal(index: Index) -> Fit:
     )
     terms = table.assign(information=information, evidence=evidence)[used]
     position, error = _of_texts(terms).reindex(range(index.text_count)).to_numpy().T
+    doubt = error
+    if intervals:
+        randoms = np.random.default_rng(seed).spawn(REFITS)
+        gaps = np.array([refit_deviations(speeches.where(fitted), speakers.theta, each) for each in randoms])
+        of_texts = pd.DataFrame(gaps.T[speeches.speaker[used]]).groupby(terms["text"].to_numpy()).mean()
+        doubt = np.fmax(
+            error, np.sqrt((of_texts**2).mean(axis=1)).reindex(range(index.text_count)).to_numpy()
+        )
     placed = np.isfinite(position) & index.fitted
     share = counts[used].sum() / index.lengths.sum()
     note = (
@@ -71,7 +81,7 @@ def by_wordshoal(index: Index) -> Fit:
     )
     return Fit(
         direction(position[placed], index.lengths[placed]) * position,
-        1.96 * error,
+        1.96 * doubt,
         np.where(np.isnan(position), NO_DEBATE, ""),
         standard_error=error,
         notes=(note,) if share < MOST_WORDS else (),

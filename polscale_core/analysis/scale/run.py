@@ -161,7 +161,7 @@ def _fit(index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool
         case Wordfish():
             return by_wordfish(index, intervals=intervals, seed=seed)
         case Wordshoal():
-            return by_wordshoal(index)
+            return by_wordshoal(index, intervals=intervals, seed=seed)
         case Wordscores():
             return by_wordscores(index, axis.references, intervals=intervals, seed=seed)
 
