@@ -12,9 +12,9 @@ import numpy as np
 from polscale_core.methods.arrays import WORKERS
 from polscale_core.models.batching import TOKENS_PER_BATCH, Forward, equal_batches, outputs
 from polscale_core.models.conversion import PIECES_FILE, SMALL, Model, build_encoder
-from polscale_core.models.store import built_once, is_whole
 from polscale_core.places import cache_folder
 from polscale_core.progress import Step
+from polscale_core.store import built_once, is_whole
 
 MAX_PIECES = 126  # The longest input that the models were trained on, less its two markers.
 

@@ -19,8 +19,8 @@ from scipy.special import expit, softmax
 from polscale_core.models import deberta
 from polscale_core.models.batching import Forward, outputs
 from polscale_core.models.download import from_hub
-from polscale_core.models.store import built_once
 from polscale_core.places import ASSETS
+from polscale_core.store import built_once
 
 MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 REVISION = "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"

@@ -6,7 +6,7 @@ from typing import Any
 
 from polscale_core.errors import PolScaleError
 from polscale_core.models.download import from_conda_forge
-from polscale_core.models.store import built_once
+from polscale_core.store import built_once
 
 VERSION = "3.8.0"
 # All MIT-licensed. The pipelines for several other languages are GPL or non-commercial.

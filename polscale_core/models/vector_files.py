@@ -19,8 +19,8 @@ from pyarrow import feather
 
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MB
-from polscale_core.models.store import built_once
 from polscale_core.progress import Step
+from polscale_core.store import built_once
 
 KEPT_FILES = 12
 MAX_UNZIPPED_MB = 20_000

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from polscale_core.corpus import short_id
-from polscale_core.models.store import built_once
+from polscale_core.store import built_once
 
 # Code, English name, then other spellings. The model's dead languages and close dialects are left out,
 # because they would claim short texts from their large neighbours.

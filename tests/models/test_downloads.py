@@ -14,9 +14,9 @@ from filelock import FileLock
 
 from polscale_core.errors import PolScaleError
 from polscale_core.models import download, vector_cache
-from polscale_core.models.store import built_once
 from polscale_core.places import ASSETS
 from polscale_core.progress import listening
+from polscale_core.store import built_once
 
 CONTENT = bytes(range(250)) * 8000
 HALF = len(CONTENT) // 2

@@ -9,7 +9,7 @@ import pytest
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import unit
 from polscale_core.models import conversion, encoder, vector_cache
-from polscale_core.models.store import built_once
+from polscale_core.store import built_once
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ for n in itertools.islice(itertools.count(), int(sys.argv[2])):
 
 def test_a_killed_download_leaves_nothing_broken(empty_cache):
     script = (
-        "import os; from polscale_core.models.store import built_once\n"
+        "import os; from polscale_core.store import built_once\n"
         "built_once('models', 'm', lambda folder: ((folder / 'half').touch(), os._exit(1)))"
     )
     assert subprocess.run([sys.executable, "-c", script], env=os.environ, check=False).returncode == 1
