@@ -1,26 +1,47 @@
-"""Inputs of ten times the usual size, made by drawing from real ones. Their vocabulary does not grow."""
+"""Inputs of ten times the usual size, made from real ones."""
 
 import csv
+import itertools
 import json
 import random
-import re
 from pathlib import Path
+
+import pandas as pd
 
 from polscale_core.corpus import Corpus, Text
 
-SPEAKERS, PARTIES = 2000, 20
+SPEAKERS, WORDS_PER_SPEECH = 2000, 350
 
 
-def speeches(folder: Path, target: Path, *, megabytes: int) -> None:
-    pools = [re.split(r"(?<=\.)\s", file.read_text(encoding="utf-8")) for file in sorted(folder.iterdir())]
-    draw = random.Random(0)
+def _real_words(data: Path) -> list[list[str]]:
+    """The words of each shared party text and news topic that has spaces."""
+    texts = [file.read_text(encoding="utf-8") for file in sorted(data.glob("scaling/*/texts/*.txt"))]
+    for file in sorted(data.glob("speeches/*/speeches.csv.gz")):
+        texts += pd.read_csv(file).groupby("party")["text"].agg(" ".join).tolist()
+    for file in sorted(data.glob("names/*/articles.jsonl")):
+        texts.append(" ".join(pd.read_json(file, lines=True)["text"]))
+    return [words for text in texts if len(words := text.split()) > len(text) / 12]
+
+
+def speeches(data: Path, target: Path, *, words: int) -> None:
+    """All the real text, cut into speeches. Where that is too little, it is cut again at other places."""
+    sources, written = _real_words(data), 0
+    total = sum(map(len, sources))
     with target.open("w", encoding="utf-8", newline="") as stream:
-        writer, size = csv.writer(stream), 0
+        writer = csv.writer(stream)
         writer.writerow(["speaker", "party", "text"])
-        while size < megabytes * 1e6:
-            speaker = draw.randrange(SPEAKERS)
-            speech = " ".join(draw.choices(pools[speaker % PARTIES % len(pools)], k=14))
-            size += writer.writerow([f"Speaker {speaker}", f"Party {speaker % PARTIES}", speech])
+        for offset in itertools.count(0, 17):
+            before = 0
+            for source in sources:
+                for start in range(offset, len(source), WORDS_PER_SPEECH):
+                    speaker, speech = (
+                        (before + start) * SPEAKERS // total,
+                        source[start : start + WORDS_PER_SPEECH],
+                    )
+                    writer.writerow([f"Speaker {speaker}", f"Party {speaker // 100}", " ".join(speech)])
+                    if (written := written + len(speech)) >= words:
+                        return
+                before += len(source)
 
 
 def articles(source: Path, target: Path, count: int) -> None:

@@ -101,7 +101,7 @@ def commands(data: Path, scratch: Path) -> Iterator[Row]:
 
 def growth(data: Path, scratch: Path) -> Iterator[Row]:
     table = scratch / "speeches.csv"
-    large_inputs.speeches(data / EP5, table, megabytes=132)
+    large_inputs.speeches(data, table, words=22_000_000)
     runs = {
         "22M words by party, auto": ("--dimension", "auto"),
         "22M words by party, left–right": (),
@@ -110,7 +110,7 @@ def growth(data: Path, scratch: Path) -> Iterator[Row]:
     }
     for name, options in runs.items():
         yield name, *process(*POLSCALE, "scale", table, *options)[:2]
-    large_inputs.speeches(data / EP5, table, megabytes=1000)
+    large_inputs.speeches(data, table, words=145_000_000)
     yield "1 GB table by party, left–right", *process(*POLSCALE, "scale", table)[:2]
     large_inputs.articles(data / "names" / "brexit-2016" / "articles.jsonl", scratch / "news.jsonl", 20_000)
     yield "names, 20,000 articles", *process(*POLSCALE, "names", scratch / "news.jsonl")[:2]

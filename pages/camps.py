@@ -11,6 +11,7 @@ from polscale_core.analysis.camps import passages_about, split_names
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
 from polscale_core.jobs import reporting
+from polscale_core.plurals import counted
 from polscale_core.report import name_exhibits
 from polscale_core.report.exhibit import Maker, Shown
 
@@ -58,7 +59,8 @@ def _camps(shown: Shown) -> None:
             feedback.plain(f"Typical words: {', '.join(words['word'][words['camp'] == camp]) or 'none'}")
         )
         lines = (
-            f"{row.name}{' (unclear)' if row.unclear else ''}: {row.blocks_kept} of {row.blocks_total} blocks kept"
+            f"{row.name}{' (unclear)' if row.unclear else ''}: "
+            f"{row.blocks_kept} of {counted(row.blocks_total, 'block')} kept"
             for row in members.itertuples()
         )
         place.text("\n".join(lines))
@@ -78,7 +80,8 @@ def _person(shown: Shown) -> None:
     person = table.loc[name]
     st.text(
         f"{person['camp'] or 'No camp'}. {person['reason'] or 'A clear member'}. Stability {person['stability']:.0%}; "
-        f"{person['mentions']:,} mentions; {person['blocks_kept']} of {person['blocks_total']} blocks kept."
+        f"{counted(person['mentions'], 'mention')}; "
+        f"{person['blocks_kept']} of {counted(person['blocks_total'], 'block')} kept."
     )
     exhibits.show(shown, name_exhibits.relations(shown, name))
     st.markdown("**Passages**")

@@ -13,6 +13,7 @@ from polscale_core.analysis.validation.matching import NO_YEAR
 from polscale_core.corpus import Corpus
 from polscale_core.jobs import reporting
 from polscale_core.jobs.results import known_positions
+from polscale_core.plurals import counted
 from polscale_core.readers import Upload
 from polscale_core.report import validation_exhibits
 from polscale_core.study.model import Parties, example_file
@@ -122,7 +123,7 @@ def _matches(corpus: Corpus, known: Known) -> None:
     def apply(text_id: str, _: str, row: str) -> None:
         session.change_entry(f"{CHECK}.rows", text_id, names.index(row) if row in names else -1)
 
-    st.caption(f"{len(known.matches)} of {len(corpus)} texts matched.")
+    st.caption(f"{len(known.matches)} of {counted(len(corpus), 'text')} matched.")
     in_doubt = any(match.row is None or match.in_doubt for match in known.found.values())
     with st.expander("See or correct the matches", expanded=in_doubt):
         choices = st.column_config.SelectboxColumn(

@@ -55,7 +55,11 @@ def show() -> None:
     own_dimension.library_offer(shown)
     with colours:
         look_controls.group_controls(shown)
-    applies = {"Speakers": groupings.rows_have("speaker", "party"), "Issues": "issues" in shown.results}
+    applies = {
+        "Teach": teaching.can_teach(shown),
+        "Speakers": groupings.rows_have("speaker", "party"),
+        "Issues": "issues" in shown.results,
+    }
     exhibits.views(
         {name: view for name, view in VIEWS.items() if applies.get(name, True)}, "scale-view", shown
     )

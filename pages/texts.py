@@ -14,6 +14,7 @@ from pages.widgets.table_options import table_options
 from pages.widgets.text_viewer import text_viewer
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
+from polscale_core.plurals import counted
 from polscale_core.readers import Upload
 from polscale_core.study.collection import Collection
 from polscale_core.study.inventory import LANGUAGE_CHOICES, inventory, with_cell
@@ -106,9 +107,7 @@ def _file_names(texts: Collection) -> dict[str, str]:
 
 def _remove(job: sources.Job, file_ids: list[str]) -> None:
     session.update(job.field, lambda work: work.without_files(file_ids))
-    feedback.done(
-        f"Removed {feedback.counted(len(file_ids), 'file')}. Undo, at the top right, reverses this."
-    )
+    feedback.done(f"Removed {counted(len(file_ids), 'file')}. Undo, at the top right, reverses this.")
 
 
 def _editor(job: sources.Job) -> None:

@@ -4,33 +4,36 @@ from functools import partial
 
 import streamlit as st
 
-from pages.widgets import exhibits, feedback
-from polscale_core.analysis.scale.difference import difference_in, groups_of
+from pages.widgets import exhibits, feedback, session
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
-from polscale_core.report.exhibit import Exhibit, Shown
+from polscale_core.jobs.reporting import chosen_difference, comparable
+from polscale_core.report import scale_exhibits
+from polscale_core.report.exhibit import Shown
+
+
+def _choose(side: int, chosen: list[str]) -> None:
+    session.update("parties.look.compared", lambda now: (*now[:side], tuple(chosen), *now[side + 1 :]))
 
 
 def view(shown: Shown) -> None:
-    results = shown.results
-    options = [*sorted(results["scale"].dropna(subset="position")["label"]), *groups_of(results)]
-    first, second = (
-        place.multiselect(
-            label, options, key=f"side-{label}", placeholder="Texts or groups", persist_state="session"
-        )
-        for label, place in zip(("Compare", "With"), st.columns(2), strict=True)
-    )
-    if not (first and second):
-        st.caption("Choose a text, several texts or a group on each side.")
-        return
+    parties = session.study().parties
+    names = comparable(parties, shown.results)
+    options = {"options": list(names), "format_func": names.get, "placeholder": "Texts or groups"}
+    for side, (label, place) in enumerate(zip(("Compare", "With"), st.columns(2), strict=True)):
+        chosen = [each for each in shown.look.compared[side] if each in names]
+        session.bound(place.multiselect, label, f"side-{side}", chosen, partial(_choose, side), **options)
     try:
-        found = difference_in(results, first, second)
+        found = chosen_difference(parties, shown.results)
     except PolScaleError as error:
         st.warning(feedback.plain(error))
         return
+    if found is None:
+        st.caption("Choose a text, several texts or a group on each side.")
+        return
     (st.success if found.is_real else st.info)(feedback.plain(found.verdict))
-    st.caption("The passages that pull each side away from the other.")
-    passages = Exhibit("difference-passages", "", "", found.passages)
+    _, passages = scale_exhibits.difference(found.verdict, found.table, found.passages)
+    st.caption(passages.reading)
     exhibits.quotations_by(passages, "side", (found.first, found.second), source=["label", "source"])
     with st.container(horizontal=True):
         exhibits.download("CSV", partial(csv_bytes, found.table), "difference.csv")

@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.widgets import feedback, session, studies
 from polscale_core.corpus import Corpus
+from polscale_core.plurals import counted
 from polscale_core.readers import Upload
 from polscale_core.study.collection import Collection
 from polscale_core.study.model import Work
@@ -141,7 +142,7 @@ def needs_texts(job: Job) -> bool:
 
 def summary(job: Job, texts: Corpus) -> None:
     languages = len({text.language for text in texts.texts})
-    counts = f"{feedback.counted(len(texts), 'text')} in {feedback.counted(languages, 'language')}."
+    counts = f"{counted(len(texts), 'text')} in {counted(languages, 'language')}."
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
             f"{counts} These texts are fictional and model-written." if job.work.is_example else counts,

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import feedback, session, sources
+from polscale_core.plurals import counted
 
 ROLES = ("text", "party", "speaker", "date", "language")
 DATE_ORDERS = {None: "Work it out", True: "1 February", False: "2 January"}
@@ -32,7 +33,7 @@ def table_options(job: sources.Job) -> None:
     with st.expander("Columns, pooling and filters", expanded=True):
         if preview.tables:
             first, more = preview.tables[0], len(preview.tables) - 1
-            others = f" (and {feedback.counted(more, 'more table')})" if more else ""
+            others = f" (and {counted(more, 'more table')})" if more else ""
             st.caption(
                 f"The first rows of {feedback.plain(first.name)}{others}. Correct any wrong guess below."
             )

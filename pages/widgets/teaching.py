@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import exhibits, session, sources
-from pages.widgets.feedback import counted, plain
+from pages.widgets.feedback import plain
 from polscale_core.analysis.scale.lessons import LABELS_FOR_AGREEMENT
 from polscale_core.corpus import short_id
 from polscale_core.files import csv_bytes
 from polscale_core.jobs.teaching import correction_of
+from polscale_core.plurals import counted
 from polscale_core.readers import Upload, read_table
 from polscale_core.report.exhibit import Shown
 from polscale_core.settings.corrections import (

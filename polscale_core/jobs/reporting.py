@@ -1,15 +1,19 @@
 """A study's results, with their look, as pages and the report show them."""
 
 from collections import defaultdict
+from contextlib import suppress
 
 import pandas as pd
 
+from polscale_core.analysis.scale.difference import Difference, difference_in, groups_of
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.jobs.results import analyses, provenance, results_of, unused_choices
+from polscale_core.report import scale_exhibits
 from polscale_core.report.document import CHAPTERS, Report, chapter, tables
-from polscale_core.report.exhibit import Shown
+from polscale_core.report.exhibit import Exhibit, Shown
 from polscale_core.report.figures.palette import MAX_GROUPS
+from polscale_core.results import Results
 from polscale_core.study.model import Parties, Study, Work
 
 FICTION = Notice("Example", "These texts are fictional and model-written.")
@@ -38,6 +42,30 @@ def _group_places(work: Work) -> dict[str, int]:
     }
 
 
+def comparable(parties: Work, results: Results) -> dict[str, str]:
+    """The texts and groups that can be compared: each one's name, by what `Look.compared` keeps of it."""
+    placed = set(results["scale"].dropna(subset="position")["label"])
+    texts = sorted(
+        (text for text in parties.corpus.texts if text.label in placed), key=lambda text: text.label
+    )
+    return {text.id: text.label for text in texts} | {group: group for group in groups_of(results)}
+
+
+def chosen_difference(parties: Work, results: Results) -> Difference | None:
+    if not all(parties.look.compared):
+        return None
+    names = comparable(parties, results)
+    first, second = ([names[each] for each in side if each in names] for side in parties.look.compared)
+    return difference_in(results, first, second) if first and second else None
+
+
+def _difference_exhibits(parties: Work, results: Results) -> list[Exhibit]:
+    with suppress(PolScaleError):  # The page says why these two cannot be compared.
+        if found := chosen_difference(parties, results):
+            return scale_exhibits.difference(found.verdict, found.table, found.passages)
+    return []
+
+
 def build_report(study: Study) -> Report:
     """Raises PolScaleError only if no chapter can be made."""
     chapters, problems = [], []
@@ -48,6 +76,8 @@ def build_report(study: Study) -> Report:
             try:
                 chapters.append(chapter(name, shown(work, name), notices))
                 notices = ()
+                if name == "scale":
+                    chapters[-1].exhibits.extend(_difference_exhibits(work, chapters[-1].shown.results))
             except PolScaleError as error:
                 problems.append(Notice(CHAPTERS[name][0], str(error), skipped=True))
     if not chapters:

@@ -76,6 +76,10 @@ def _used_parties(parties: Parties) -> Parties:
     texts, choices, look = parties.corpus.texts, parties.settings, parties.look
     ids = {text.id for text in texts}
     names = "\n".join(f"{text.label}\n{text.language}\n{' '.join(text.metadata.values())}" for text in texts)
+    first, second = (
+        tuple(each for each in side if each in ids or ("=" in each and each.partition("=")[2] in names))
+        for side in look.compared
+    )
     return replace(
         _used_known_positions(parties),
         texts=_used_texts(parties.texts),
@@ -87,6 +91,7 @@ def _used_parties(parties: Parties) -> Parties:
         ),
         look=replace(
             look,
+            compared=(first, second),
             colours={group: colour for group, colour in look.colours.items() if group in names},
             series=tuple(series for series in look.series if series.rsplit(" (")[0] in names),
         ),

@@ -15,6 +15,7 @@ from typing import TypeVar
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import LimitError
+from polscale_core.plurals import plural
 
 SAMPLE_ROWS = 200
 FAULTS = PolScaleError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError
@@ -90,5 +91,4 @@ def listed(unit: str, numbers: Iterable[object]) -> str:
     """For example "rows 3, 8, 9, 12, 20 and 14 more"."""
     names = list(map(str, numbers))
     more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    plural = "" if len(names) == 1 else "es" if unit.endswith("ch") else "s"
-    return f"{unit}{plural} {', '.join(names[:5])}{more}".strip()
+    return f"{plural(unit, len(names))} {', '.join(names[:5])}{more}".strip()

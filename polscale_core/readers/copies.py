@@ -27,7 +27,8 @@ def without_copies(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
         return records, []
     rows = records.iloc[list(originals)]
     names = [Part(b"", "", *place).source for place in zip(rows[ORIGIN][:5], rows[NUMBER][:5], strict=True)]
-    message = f"{len(rows):,} of {len(records):,} articles repeat another, which is counted once."
+    verb = "repeats" if len(rows) == 1 else "repeat"
+    message = f"{len(rows):,} of {len(records):,} articles {verb} another, which is counted once."
     message += f" See {'; '.join(names)}. To count them all, choose to keep copies."
     if others := [outlets[n] for n, kept in originals.items() if outlets[n] not in ("", outlets[kept])]:
         counts = (f"{outlet} ({count})" for outlet, count in pd.Series(others).value_counts().items())

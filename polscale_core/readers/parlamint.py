@@ -7,6 +7,7 @@ from typing import Any
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
+from polscale_core.plurals import counted
 from polscale_core.readers.columns import column_key
 from polscale_core.readers.contents import Cells, Table, attempted, only
 from polscale_core.readers.decoding import decode
@@ -115,7 +116,9 @@ def read_sitting(source: Source, root: Any, lists: Lists) -> Iterator[Table | No
         text = "\n\n".join(paragraphs_in(speech, _REMARKS))
         speeches.append({"id": speech.get(_ID, ""), "text": text, **facts})
     if unknown:
-        yield Notice("", f"{len(unknown)} speakers have no known party. Add the corpus's listPerson.xml.")
+        yield Notice(
+            "", f"No party is known for {counted(len(unknown), 'speaker')}. Add the corpus's listPerson.xml."
+        )
     yield _table(source, speeches)
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from polscale_core import limits
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
+from polscale_core.plurals import counted
 from polscale_core.progress import Step
 from polscale_core.readers.contents import Document, listed, parsing
 from polscale_core.readers.losses import loss
@@ -41,7 +42,7 @@ def read_pdf(data: bytes) -> Iterator[Document | Notice]:
     yield from loss([text], texts)
     if broken > 0.02 or lost > total / 200:
         cause = f"{UNREADABLE}: the font map is broken for {max(broken, 0.01):.0%} of its characters."
-        result = f"PolScale rebuilt what it could, and {lost:,} words are still damaged."
+        result = f"PolScale rebuilt what it could. Still damaged: {counted(lost, 'word')}."
         yield Notice("", f"{cause} {result} Check it, or run it through OCR.")
     if len(pictures) > max(len(pages) / 4, 2):
         yield Notice("", f"No text layer on {listed('page', pictures)}. If they are scanned text, use OCR.")

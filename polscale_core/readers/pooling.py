@@ -10,6 +10,7 @@ import pandas as pd
 
 from polscale_core.corpus import FACTS, Notice, Part, Text, short_id
 from polscale_core.errors import PolScaleError
+from polscale_core.plurals import counted
 from polscale_core.progress import Step
 from polscale_core.readers.columns import column_key, find_column
 from polscale_core.readers.contents import listed, only
@@ -120,7 +121,7 @@ def pooled_texts(
 
 def _pooling_notice(rows: pd.DataFrame, texts: list[Text], columns: list[str]) -> Notice:
     pooled, column = sum(len(text.parts) for text in texts), " and ".join(columns)
-    message = f"{pooled:,} rows were pooled by {column} into {len(texts):,} texts."
+    message = f"{pooled:,} rows were pooled by {column} into {counted(len(texts), 'text')}."
     for other in ("year", "country"):
         if _spans(rows, columns, other):
             message += f" Some span more than one {other}: pool by {column} and {other} to keep those apart."

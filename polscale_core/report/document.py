@@ -36,6 +36,7 @@ OF_A_SCALE = (
     scale_exhibits.similarity_graph,
     scale_exhibits.similarity_map,
     scale_exhibits.passages,
+    scale_exhibits.counted_passages,
     scale_exhibits.words,
     scale_exhibits.word_weights,
     scale_exhibits.translations,

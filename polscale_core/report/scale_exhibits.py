@@ -185,3 +185,18 @@ def corrections(shown: Shown) -> Exhibit | None:
         return None
     reading = "The analyst's verdicts, beside the model's when untaught and when taught by all the others (left out)."
     return Exhibit("corrections", "The analyst's labels", reading, shown.results["corrections"])
+
+
+def counted_passages(shown: Shown) -> Exhibit | None:
+    if "counted-passages" not in shown.results:
+        return None
+    reading = "Every passage that counts for a text, the most telling first."
+    return Exhibit("counted-passages", "The passages that count", reading, shown.results["counted-passages"])
+
+
+def difference(verdict: str, table: pd.DataFrame, separating: pd.DataFrame) -> list[Exhibit]:
+    reading = "The passages that pull each side away from the other."
+    return [
+        Exhibit("difference", "Is the difference real?", verdict, table),
+        Exhibit("difference-passages", "What separates them", reading, separating),
+    ]

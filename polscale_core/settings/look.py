@@ -47,7 +47,7 @@ def chart_id(key: str, subject: str) -> str:
 
 @dataclass(frozen=True)
 class Look:
-    """`charts` is keyed by `chart_id`."""
+    """`charts` is keyed by `chart_id`. Each side that is `compared` has texts' ids, or groups such as "party=SPD"."""
 
     colour_by: str = ""
     group_rows: bool = False
@@ -56,6 +56,7 @@ class Look:
     series: tuple[str, ...] = ()
     charts: dict[str, ChartEdit] = field(default_factory=dict)
     greyscale: bool = False
+    compared: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
     def __post_init__(self) -> None:
         if self.links < 1 or not all(re.fullmatch("#[0-9a-fA-F]{6}", c) for c in self.colours.values()):

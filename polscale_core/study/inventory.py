@@ -22,7 +22,7 @@ def inventory(collection: Collection) -> pd.DataFrame:
         text = used.get(listed.id, listed)
         flag = flags.get(text.label, "")
         if len(text.parts) < len(listed.parts):
-            flag = f"Only {len(text.parts):,} of its {len(listed.parts):,} rows are in use. {flag}"
+            flag = f"It has only {len(text.parts):,} of its {len(listed.parts):,} rows in use. {flag}"
         language = LANGUAGE_NAMES.get(text.language, text.language)
         preview = " ".join(text.parts[0].utf8[:300].decode(errors="ignore").split())
         rows[text.id] = (

@@ -8,11 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from polscale_core.cli import main
-from polscale_core.jobs.reporting import build_report
+from polscale_core.jobs.reporting import build_report, study_tables
 from polscale_core.places import ASSETS
 from polscale_core.report.figures.palette import Palette, group_marks
 from polscale_core.settings.look import Look
 from polscale_core.study.model import Parties, Study
+from polscale_core.study.scale_choices import ScaleChoices
 
 MANIFESTOS = str(ASSETS / "examples" / "manifestos.csv")
 
@@ -31,6 +32,18 @@ def test_a_group_has_one_colour_in_every_chart():
     assert (marks["chart"] == "over-time").sum() == 1
     assert marks.groupby("group")["chart"].nunique().min() >= 2
     assert marks.groupby("group")["colour"].nunique().max() == 1
+
+
+def test_the_comparison_on_the_page_is_in_the_report_under_the_current_labels():
+    parties = Study(replace(Parties().example(), settings=ScaleChoices("auto"))).read().parties
+    first, second = parties.corpus.texts[:2]
+    parties = replace(
+        parties,
+        texts=parties.texts.renaming(first.id, "Renamed"),
+        look=Look(compared=((first.id, "gone"), (second.id,))),
+    )
+    (row,) = study_tables(Study(parties))["difference"].itertuples()
+    assert (row.first, row.second) == ("Renamed", second.label)
 
 
 def test_groups_never_share_a_mark():

@@ -13,6 +13,7 @@ import pandas as pd
 
 from polscale_core.corpus import Corpus, Notice, Text, short_id
 from polscale_core.errors import PolScaleError
+from polscale_core.plurals import counted
 from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.scale import ScaleSettings
 
@@ -55,10 +56,8 @@ def anchored(
     notices = []
     if (is_later := np.array([text.batch > 0 for text in texts])).any():
         table = table.assign(placement=np.where(is_later, "placed later", "fitted"))
-        message = (
-            f"The scale is fitted on {(~is_later).sum():,} texts. {is_later.sum():,} more were placed on it"
-        )
-        notices.append(Notice(FIXED, f"{message} later, and have no say in it."))
+        message = f"The scale is fitted on {counted((~is_later).sum(), 'text')}. Placed on it later, with no say in it:"
+        notices.append(Notice(FIXED, f"{message} {counted(is_later.sum(), 'text')}."))
     if (anchors := settings.anchors) is None:
         return table, notices
     if anchors.basis != _basis(corpus.texts, settings):

@@ -17,6 +17,7 @@ from polscale_core.analysis.validation.party_names import (
 )
 from polscale_core.corpus import Text
 from polscale_core.errors import PolScaleError
+from polscale_core.plurals import counted
 
 NEAR_YEARS, MAX_YEARS_APART = 4, 7
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
@@ -198,7 +199,7 @@ class Matcher:
             return NO_YEAR if len({self._years[row] for row in nearest}) > 1 else SEVERAL
         years = round(apart[nearest[0]])
         if years > NEAR_YEARS:
-            return Match(nearest[0], f"{how}, {years} years apart", in_doubt=True)
+            return Match(nearest[0], f"{how}, {counted(round(years), 'year')} apart", in_doubt=True)
         return Match(nearest[0], how, in_doubt=how != SAME)
 
 

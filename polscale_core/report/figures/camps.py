@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from polscale_core.plurals import counted
 from polscale_core.report.figures.palette import group_marks
 from polscale_core.report.figures.rows import row_chart, row_label
 from polscale_core.report.figures.style import Canvas, legend_name, plain, wrapped
@@ -73,7 +74,8 @@ def camp_dots(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...], co
     for group, part in table[table["mentions"] > 0].groupby("group"):
         sizes = 5 + 17 * np.sqrt(part["share"] / table["share"].max())
         notes = [
-            f"{plain(row.name)}: {row.mentions:,} mentions ({row.share:.0%})" for row in part.itertuples()
+            f"{plain(row.name)}: {counted(row.mentions, 'mention')} ({row.share:.0%})"
+            for row in part.itertuples()
         ]
         trace = {
             "type": "scatter",
