@@ -9,9 +9,9 @@ import regex
 
 from polscale_core.places import ASSETS
 from polscale_core.text.normal import folded, name_key, tidy
-from polscale_core.text.script import HAN, RIGHT_TO_LEFT
+from polscale_core.text.script import HAN
 
-CASELESS = regex.compile(r"\p{Lo}")
+CASELESS = regex.compile(r"(?!\p{Latin})\p{Lo}")
 """A letter of a script that has no capitals."""
 FAMILY_NAME_FIRST = frozenset({"hu", "vi", "zh", "ja", "ko"})
 VERB_LAST = frozenset({"tr", "ja", "ko", "hi", "fa"})
@@ -83,36 +83,11 @@ def is_title(word: str) -> bool:
 
 @cache
 def _long_titles() -> tuple[str, ...]:
-    return tuple(title for title in words("titles") if len(title) > 6)
+    return tuple(title for title in words("titles") if len(title) > (1 if _is_east_asian(title) else 6))
 
 
-def has_caseless_title(keys: str) -> bool:
-    return bool(_caseless_titles().search(keys))
-
-
-def without_titles(string: str, language: str) -> list[str]:
-    """The parts of a string between its titles and punctuation, in a script without capitals."""
-    blanked = _caseless_titles().sub(lambda title: "|" * len(title[0]), letter_keys(string))
-    parts = [
-        string[slice(*part.span())]
-        for part in regex.finditer(r"[\p{L}\p{M}]+(?:[ ・·][\p{L}\p{M}]+)*", blanked)
-    ]
-    if language != "ko":
-        return parts
-    # A Korean name is one word, of three letters as a rule, and a particle may be joined to it.
-    return [
-        word[:3] if word in inflections(word[:3], language) else word
-        for part in parts
-        for word in part.split()
-    ]
-
-
-@cache
-def _caseless_titles() -> regex.Pattern[str]:
-    titles = sorted(filter(CASELESS.match, words("titles")), key=lambda title: (-len(title), title))
-    return regex.compile(
-        "|".join(rf"\b{title}\b" if RIGHT_TO_LEFT.match(title) else title for title in titles)
-    )
+def _is_east_asian(word: str) -> bool:
+    return bool(regex.match(r"[\p{Han}\p{Hangul}]", word))
 
 
 @cache
@@ -127,9 +102,10 @@ def short_forms(name: str, language: str) -> list[str]:
     parts = name.replace("・", " ").replace("·", " ").split()
     if len(parts) == 1:
         gap, titles = " " if language == "ko" else "", words_for("after_surname", language)
-        is_east_asian = CASELESS.match(name) and not RIGHT_TO_LEFT.match(name)
         surname = [name[:2]] if language == "ja" and HAN.match(name) and len(name) > 2 else []
-        return surname + [name[0] + gap + title for title in titles if is_east_asian and len(name) <= 3]
+        return surname + [
+            name[0] + gap + title for title in titles if _is_east_asian(name) and len(name) <= 3
+        ]
     if parts[-1] in words("generations"):  # A king goes by his given name, but a son not by his father's.
         return parts[:1] if len(parts) == 2 else []
     runs = (parts[first:last] for last in range(1, len(parts) + 1) for first in range(last))

@@ -121,7 +121,9 @@ def _is_padded(name: _Name, bearers: dict[str, list[_Name]]) -> bool:
                 if known.uses >= (2 if is_complete and not is_surname else 20) * uses:
                     return True
             elif uses < RARE and not has_given_name(name.found) and len(other.parts) > 1:
-                is_surname = piece[:3] == other.parts[0 if known.language in FAMILY_NAME_FIRST else -1][:3]
+                is_surname = (
+                    piece.split()[-1][:3] == other.parts[0 if known.language in FAMILY_NAME_FIRST else -1][:3]
+                )
                 if is_surname and known.uses >= (1 if has_given_name(known) else 4) * uses:
                     return True
     return False
