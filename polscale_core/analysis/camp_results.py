@@ -48,6 +48,7 @@ def camp_results(corpus: Corpus, settings: NameSettings, known_camps: Upload | N
         "blocks_total": split.blocks_total,
         "stable": camps.STABLE,
         "as_published": settings.as_published,
+        "copies": [notice.message for notice in corpus.notices if notice.subject == "Wire copies"],
     }
     title = "Two camps in the news" if len(split.camps) == 2 else f"{len(split.camps)} camps in the news"
     return Results(Summary(title, _methods(split), split.camps, split.notices, facts), tables)

@@ -22,7 +22,7 @@ from polscale_core.people.lexicon import (
     words,
     words_for,
 )
-from polscale_core.people.networks import ATTACK, OTHER, PARTY, ROLES, TITLE, word_kinds
+from polscale_core.people.networks import ATTACK, OFFICE, OTHER, PARTY, ROLES, TITLE, word_kinds
 from polscale_core.text.script import HAN, UNSPACED
 
 JOINED, UNMARKED, OPPOSED = 1, 0, -2
@@ -114,6 +114,8 @@ class Wording:
             self.problem = str(error)
             return {}
         kinds = np.where(chances[:, OTHER] < _MOST_DOUBT, chances.argmax(axis=1), OTHER)
+        is_acronym = [word.isupper() for word in common]  # The encoder takes those of parties for titles.
+        kinds[np.isin(kinds, (TITLE, OFFICE)) & is_acronym] = OTHER
         return {
             letter_keys(word): int(kind)
             for word, kind in zip(common[::-1], kinds[::-1], strict=True)
@@ -138,11 +140,13 @@ class Wording:
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         uses: dict[tuple[int, int, str], int] = {}
         opening, close = self.descriptions
+        opens = self.articles.sentences[self.sentence]
         rows = np.array([mentions.person, self.article, opening, mentions.start, mentions.end, close]).T
         for mention, (person, article, *bounds) in enumerate(rows.tolist()):
             for first, last in word_spans(text, *bounds[:2]) + word_spans(text, *bounds[2:]):
                 if len(word := keys[first:last]) > 1 and word not in self.function_words:
-                    spellings[word[:_STEM]][text[first:last]] += 1
+                    is_opener = first == opens[mention] and self.articles.lower_share(word) > 0.1
+                    spellings[word[:_STEM]][text[first:last].lower() if is_opener else text[first:last]] += 1
                     uses.setdefault((person, article, word[:_STEM]), mention)
         usual = [counter.most_common(1)[0][0] for counter in spellings.values()]
         kinds = np.array([self._kind(letter_keys(spelling)) for spelling in usual], int)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from polscale_core.report.exhibit import Exhibit, Maker, Shown
 from polscale_core.report.figures import grids, points
-from polscale_core.report.figures.camps import NO_CAMP, camp_dots, loading_bars, share_bars
+from polscale_core.report.figures.camps import camp_dots, loading_bars, people_map, share_bars
 
 MOST_OUTLETS = 25
 
@@ -37,10 +37,7 @@ def camps(shown: Shown) -> Exhibit:
 def camp_map(shown: Shown) -> Exhibit:
     table = shown.results["camp-map"]
     reading = "People who stand close together keep the same company. Each cluster is a group."
-    places = table.assign(
-        label=table["name"], group=table["camp"].replace("", NO_CAMP), hollow=table["camp"] == ""
-    )
-    draw = partial(points.labelled_points, places, titles=("First eigenvector", "Second eigenvector"))
+    draw = partial(people_map, table, camps=shown.results.summary.ends)
     return Exhibit("camp-map", "Map of the people", reading, table, draw)
 
 
@@ -111,6 +108,7 @@ def by_outlet(shown: Shown) -> Exhibit | None:
     if table["outlet"].nunique() < 2:
         return None
     reading = "Which camp's people each outlet names, with its number of articles. It measures attention, not support."
+    reading = " ".join([reading, *shown.results.summary.facts.get("copies", ())])
     largest = table[table["outlet"].isin(table["outlet"].unique()[:MOST_OUTLETS])]
     draw = partial(share_bars, largest, camps=shown.results.summary.ends)
     return Exhibit("mentions-by-outlet", "Who gets the coverage", reading, table, draw)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from polscale_core.analysis.camps.cast import Cast
+from polscale_core.analysis.camps.outsiders import standing_of
 from polscale_core.analysis.camps.placing import pulls_in
 from polscale_core.analysis.camps.split import NameSplit
 from polscale_core.methods.chen_wu import ratio
@@ -113,7 +114,12 @@ def _placed(split: NameSplit, cast: Cast) -> pd.DataFrame:
     )
     sides = np.argmax(whole, axis=2)[0]
     stability = ((np.argmax(halves, axis=2) == sides) & np.any(halves, axis=2)).mean(axis=0) * (articles > 0)
-    camps = np.where((stability >= SURE) & (articles >= FEWEST_ABOUT), np.array(split.camps)[sides], "")
+    # Someone who changed sides may have no camp overall, but then not for being described as an outsider.
+    standing = standing_of(split.cast, split.settings.camps)
+    is_outsider = (split.placement.sides < 0) & (standing.outside_role + standing.other_label > 0)
+    camps = np.where(
+        (stability >= SURE) & (articles >= FEWEST_ABOUT) & ~is_outsider, np.array(split.camps)[sides], ""
+    )
     shares = ratio(mentions, mentions.sum())
     return pd.DataFrame(
         {"name": cast.names, "mentions": mentions, "share": shares, "camp": camps, "stability": stability}

@@ -1,5 +1,6 @@
 """Charts of people and outlets by camp."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import plotly.graph_objects as go
 
 from polscale_core.plurals import counted
 from polscale_core.report.figures.palette import group_marks
+from polscale_core.report.figures.points import labelled_points
 from polscale_core.report.figures.rows import row_chart, row_label
 from polscale_core.report.figures.style import Canvas, legend_name, plain, wrapped
 
@@ -41,6 +43,18 @@ def loading_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...])
         ]
         traces += [_bars(group, marker, part["loading"], part["row"], notes)] if len(part) else []
     return row_chart(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
+
+
+def people_map(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...]) -> go.Figure:
+    """`table` has `name`, `camp`, `x` and `y`. Those with no camp are hollow and grey."""
+    colours = {camp: mark["color"] for camp, mark in group_marks(camps, canvas.colours).items()}
+    palette = replace(canvas.colours, chosen={NO_CAMP: "#8C8C8C"} | colours)
+    table = table.assign(
+        label=table["name"], group=table["camp"].replace("", NO_CAMP), hollow=table["camp"] == ""
+    )
+    return labelled_points(
+        table, replace(canvas, colours=palette), titles=("First eigenvector", "Second eigenvector")
+    )
 
 
 def share_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...]) -> go.Figure:

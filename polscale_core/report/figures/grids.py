@@ -1,5 +1,7 @@
 """Heat maps."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -25,9 +27,11 @@ def heat_map(matrix: pd.DataFrame, canvas: Canvas, *, meaning: str) -> go.Figure
     ticks = [wrapped(label, LABEL_WIDTH) for label in labels]
     height = canvas.height or canvas.top + min(canvas.width - COLOUR_BAR, room + 60 * len(labels))
     side = min(canvas.width - COLOUR_BAR, height - canvas.top) - room
-    font = min(
-        12, 12 * side / len(labels) / (LINE_HEIGHT - 2) / max(tick.count("<br>") + 1 for tick in ticks)
-    )
+    font = 12 * side / len(labels) / (LINE_HEIGHT - 2)
+    lines = max(tick.count("<br>") + 1 for tick in ticks)
+    if font / lines < 7:  # One long label is cut short, so that it does not hide them all.
+        ticks, lines = [re.sub("<br>.*", "…", tick) for tick in ticks], 1
+    font = min(12, font / lines)
     names = [plain(label) for label in labels]
     axis = {"type": "category", "tickvals": names, "ticktext": ticks, "showgrid": False, "ticks": ""}
     axis |= {"tickfont": {"size": max(font, 1)}, "showticklabels": font >= 7}
