@@ -10,6 +10,7 @@ from pages.widgets import (
     difference,
     exhibits,
     feedback,
+    first_look,
     groupings,
     look_controls,
     own_dimension,
@@ -49,7 +50,7 @@ def show() -> None:
     if not ready:
         return
     parties = session.study().parties
-    with feedback.working("scale"):
+    with feedback.working("scale"), first_look.meanwhile(parties):
         shown = reporting.shown(parties, "scale")
     feedback.notices([*unused_choices(parties), *shown.results.summary.notices])
     own_dimension.library_offer(shown)
@@ -139,6 +140,11 @@ def _issues(shown: Shown) -> None:
 def _numbers(shown: Shown) -> None:
     table = shown.results["scale"]
     st.caption("Low and high bound the 95% interval.")
+    if "salience" in table:
+        st.caption(
+            "The score is on the expert survey's scale, and its interval includes the method's error. The position is "
+            "relative to these texts. Salience is the share of a text that is about this dimension."
+        )
     if "coverage" in table:
         st.caption("Coverage is the share of words with a vector.")
     exhibits.table(table)

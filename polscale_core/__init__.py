@@ -21,6 +21,7 @@ _HOMES = {
     "counted_passages": "analysis.scale.lessons",
     "evaluate": "analysis.validation.evaluation",
     "explained_by": "analysis.scale.evidence",
+    "issue_profile": "analysis.scale.issues",
     "marking_words": "analysis.scale.evidence",
     "open_study": "study.storage",
     "place_texts": "jobs.placing",

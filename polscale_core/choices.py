@@ -7,11 +7,19 @@ METHODS = {
     "wordscores": "Wordscores",
 }
 MEASURES = {"aggregation": "Overall vocabulary", "alignment": "Word by word", "passage": "Whole passages"}
+ISSUES = {
+    "immigration": "Immigration",
+    "environment": "Environment",
+    "redistribution": "Redistribution",
+    "law-and-order": "Law and order",
+    "religion": "Religion and morality",
+}
 DIMENSIONS = {
     "left-right": "Left–right",
     "economic": "Economic",
     "social": "Social",
     "eu": "EU integration",
+    **ISSUES,
     "auto": "Let the texts decide",
 }
 KEYWORDS = {
@@ -19,3 +27,4 @@ KEYWORDS = {
     "only_words": "Count only passages with",
     "never_words": "Never count passages with",
 }
+BUILT_IN_NAMES = tuple(name for name in DIMENSIONS if name != "auto")

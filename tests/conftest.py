@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,6 @@ from hypothesis import settings
 from polscale_core.corpus import Corpus, Text
 from polscale_core.places import ASSETS
 from polscale_core.readers import read
-from polscale_core.settings.dimensions import built_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,10 +34,13 @@ def manifesto_folder(manifestos, tmp_path_factory):
 @pytest.fixture(scope="session")
 def planted():
     """Seven texts whose share of sentences from one side rises evenly, from t0 to t6."""
-    random, poles = np.random.default_rng(0), built_in("left-right")
+    random, sides = np.random.default_rng(0), pd.read_csv(Path(__file__).with_name("sides.csv"))
     texts = []
     for step in range(7):
-        sentences = [*random.choice(poles.low, 360 - 60 * step), *random.choice(poles.high, 60 * step)]
+        sentences = [
+            *random.choice(sides["left"], 360 - 60 * step),
+            *random.choice(sides["right"], 60 * step),
+        ]
         texts.append(Text.of(f"t{step}", " ".join(random.permutation(sentences)), "en"))
     return Corpus(tuple(texts))
 

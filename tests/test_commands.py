@@ -70,7 +70,7 @@ def test_an_earlier_result_in_the_input_folder_changes_nothing(polscale, manifes
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["scale", MANIFESTOS, "--filter", "country=Ostwald"], "there are 3"),
+        (["scale", MANIFESTOS, "--filter", "country=Ostwald", "--dimension", "auto"], "there are 3"),
         (["scale", "nowhere"], "nowhere"),
         (["scale", MANIFESTOS, "--dimension", "sideways"], "neither a file nor"),
         (["scale", MANIFESTOS, "--measure", "guess"], "invalid choice"),

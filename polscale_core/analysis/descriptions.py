@@ -22,7 +22,7 @@ def scale_methods(scale: Scale) -> str:
         poles = axis.poles
         origin = "built-in, model-written" if isinstance(axis.dimension, str) else "analyst's"
         said.append(
-            f"The dimension ({poles.title}) is defined by the {origin} statements listed below, {len(poles.low)} "
+            f"The dimension ({poles.title}) is described by the {origin} statements listed below, {len(poles.low)} "
             f"for the low pole and {len(poles.high)} for the high pole."
         )
     said += [*scale.fit.said, *teaching_said(scale)]

@@ -8,6 +8,7 @@ import pandas as pd
 from polscale_core.analysis.descriptions import scale_methods
 from polscale_core.analysis.scale.difference import Difference, Side, difference_in
 from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
+from polscale_core.analysis.scale.issues import issue_profile
 from polscale_core.analysis.scale.lessons import agreement, counted_passages, passages_to_label
 from polscale_core.analysis.scale.members import are_members, members
 from polscale_core.analysis.scale.poles import covering_issue
@@ -51,6 +52,8 @@ def as_results(scale: Scale) -> Results:
     if isinstance(axis, Named):
         poles = {"low": pd.Series(axis.poles.low), "high": pd.Series(axis.poles.high)}
         tables["statements"] = lambda: pd.DataFrame(poles).fillna("")
+        if axis.is_built_in:
+            tables["issues"] = partial(issue_profile, scale)
     facts = {
         "method": type(axis).__name__.lower(),
         "measure": settings.measure,

@@ -33,6 +33,12 @@ def parser() -> argparse.ArgumentParser:
     _scale_options(scale)
     scale.add_argument("--evidence", type=Path, metavar="CSV", help="write each text's telling passages")
     scale.add_argument(
+        "--issues",
+        type=Path,
+        metavar="CSV",
+        help="write each text's score and salience on every built-in dimension",
+    )
+    scale.add_argument(
         "--graph", type=Path, metavar="FILE", help="write the similarity graph: .graphml or .csv"
     )
 

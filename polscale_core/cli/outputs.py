@@ -14,7 +14,7 @@ from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, write_file
 from polscale_core.study.model import Study
 
-OUTPUTS = ("out", "report", "tables", "evidence", "matches", "graph", "save", "charts")
+OUTPUTS = ("out", "report", "tables", "evidence", "issues", "matches", "graph", "save", "charts")
 SIDE_INPUTS = (
     "on",
     "stop_words",

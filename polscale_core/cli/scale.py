@@ -28,9 +28,13 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
     study = chosen_study(arguments)
     results, notices = inputs.results_and_notices(study.parties, "scale")
     notices += _option_notices(arguments, study, results)
+    if arguments.issues and "issues" not in results:
+        raise PolScaleError("--issues needs a built-in dimension. Leave out --dimension and --method.")
     outputs.write_result(results["scale"], arguments.out)
     if arguments.evidence:
         write_file(arguments.evidence, csv_bytes(results["passages"]))
+    if arguments.issues:
+        write_file(arguments.issues, csv_bytes(results["issues"]))
     if arguments.graph:
         from polscale_core.report.figures.network import nearest_edges
 

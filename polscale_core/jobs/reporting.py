@@ -6,6 +6,9 @@ from contextlib import suppress
 import pandas as pd
 
 from polscale_core.analysis.scale.difference import Difference, difference_in, groups_of
+from polscale_core.analysis.scale.run import scale_texts
+from polscale_core.analysis.scale_results import as_results
+from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.jobs.results import analyses, provenance, results_of, unused_choices
@@ -17,6 +20,7 @@ from polscale_core.results import Results
 from polscale_core.study.model import Parties, Study, Work
 
 FICTION = Notice("Example", "These texts are fictional and model-written.")
+FULLY_READ_BYTES, SLOW_BYTES, FIRST_PASSAGES = 40_000, 400_000, 1200
 
 
 def shown(work: Work, name: str) -> Shown:
@@ -24,6 +28,17 @@ def shown(work: Work, name: str) -> Shown:
     if isinstance(work, Parties):
         subject = work.settings.plane_subject if name == "plane" else work.settings.axis
     return Shown(results_of(work, name), work.look, work.JOB, subject, _group_places(work))
+
+
+def first_look(parties: Parties) -> Shown | None:
+    """A rough scale in a few seconds, where the full one on a built-in dimension takes long."""
+    axis, corpus = parties.settings.axis, parties.corpus
+    sizes = [min(text.size, FULLY_READ_BYTES) for text in corpus.texts]
+    if parties.stored or axis not in BUILT_IN_NAMES or sum(sizes) < SLOW_BYTES:
+        return None
+    budget = max(FIRST_PASSAGES, 4 * len(corpus))
+    results = as_results(scale_texts(corpus, parties.settings.settings(corpus), budget=budget))
+    return Shown(results, parties.look, parties.JOB, axis, _group_places(parties))
 
 
 def _group_places(work: Work) -> dict[str, int]:

@@ -17,6 +17,10 @@ from polscale_core.progress import Step
 from polscale_core.store import built_once, is_whole
 
 MAX_PIECES = 126  # The longest input that the models were trained on, less its two markers.
+# In these, the small encoder matched at most 20 of 30 paragraphs with their English translations.
+UNREADABLE_LANGUAGES = frozenset(
+    "am az bn cy eu ga ha is kk km kn ku ky lb lo ml mt pa ps si so sw ta te tl uz zu".split()  # noqa: SIM905
+)
 
 
 def _folder(model: Model) -> Path:

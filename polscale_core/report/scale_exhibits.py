@@ -81,7 +81,7 @@ def confounds(shown: Shown) -> Exhibit:
 
 def passages(shown: Shown) -> Exhibit:
     reading = (
-        "The passages that pulled hardest toward each end. The model notices topics more surely than stances, "
+        "The passages that pulled hardest toward each end. The model can mistake a side, "
         "so read them before you quote a position."
     )
     return Exhibit("passages", "Telling passages", reading, shown.results["passages"])

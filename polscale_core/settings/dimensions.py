@@ -18,6 +18,11 @@ BUILT_IN = {
     "economic": ("more left", "more right", ("economic",)),
     "social": ("more progressive", "more traditional", ("social",)),
     "eu": ("more anti-EU", "more pro-EU", ("eu",)),
+    "immigration": ("more open", "more restrictive", ("immigration",)),
+    "environment": ("environment first", "growth first", ("environment",)),
+    "redistribution": ("for redistribution", "against redistribution", ("redistribution",)),
+    "law-and-order": ("civil liberties first", "tough on crime", ("law-and-order",)),
+    "religion": ("more secular", "more religious", ("religion",)),
 }
 
 
@@ -61,12 +66,6 @@ def built_in(name: str) -> Dimension:
     low_end, high_end, files = BUILT_IN[name]
     table = pd.concat(pd.read_csv(ASSETS / "dimensions" / f"{file}.csv") for file in files)
     return Dimension(tuple(table["low"]), tuple(table["high"]), DIMENSIONS[name], low_end, high_end)
-
-
-@cache
-def neutral_statements() -> tuple[str, ...]:
-    """What any party might say. They absorb passages that take no side."""
-    return tuple((ASSETS / "dimensions" / "neutral.txt").read_text(encoding="utf-8").splitlines())
 
 
 def dimension_from_table(table: pd.DataFrame, name: str) -> Dimension:

@@ -25,6 +25,10 @@ class Named:
     corrections: tuple[Correction, ...] = ()
 
     @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.dimension, str)
+
+    @property
     def poles(self) -> Dimension:
         return built_in(self.dimension) if isinstance(self.dimension, str) else self.dimension
 

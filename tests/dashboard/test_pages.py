@@ -201,7 +201,9 @@ def test_bad_input_is_explained_names_stay_text_and_uploads_stay(visit, address,
     ]
     page = visit(f"{address}/scale")
     upload(page, "Upload manifestos", [*files[:3], text_file(f"{names[0]}.pdf", "no")])
-    expect(page.get_by_text("A scale needs 4 distinct usable texts; there are 3")).to_be_visible()
+    click(page, "Let the texts decide")
+    expect(page.get_by_text("This scale needs 4 distinct usable texts; there are 3")).to_be_visible()
+    click(page, "Left–right")
     warning = page.get_by_test_id("stAlert").filter(has_text="Skipped")
     assert names[0] in warning.inner_text().replace("\u2060", "")
     assert warning.locator("a, img, strong").count() == 0

@@ -128,10 +128,10 @@ def test_chinese_is_scaled_beside_other_languages(manifestos):
     assert "传统家庭是社会的基础。" in "".join(telling_passages(scale, "右")["passage"])
 
 
-def test_recipes_are_flagged_and_move_nobody(manifestos):
+def test_recipes_get_no_position_and_move_nobody(manifestos):
     table = scale_texts(plus(manifestos, Text.of("recipes", RECIPES, "en"))).table.set_index("label")
-    assert table.loc["recipes", "flag"] == "too little on this dimension"
-    assert table.loc["recipes", "high"] - table.loc["recipes", "low"] > 3
+    assert table.loc["recipes", "flag"] == "says nothing on this"
+    assert table.loc["recipes", ["position", "low", "high", "score"]].isna().all()
     before = positions(manifestos)
     np.testing.assert_allclose(table["position"][before.index], before, atol=1e-4)
 
@@ -162,7 +162,7 @@ def test_evidence_quotes_the_text_with_its_source(manifestos):
 def test_marking_words_belong_to_their_end(planted):
     words = marking_words(scale_texts(planted, ScaleSettings(pivots=("t0", "t6"))), count=40)
     assert "rights" in set(words[words["lean"] < 0]["word"])
-    assert "our" in set(words[words["lean"] > 0]["word"])
+    assert "private" in set(words[words["lean"] > 0]["word"])
 
 
 def test_a_duplicate_shares_its_position_and_a_wordless_text_is_skipped(manifestos):
@@ -178,7 +178,7 @@ def test_a_duplicate_shares_its_position_and_a_wordless_text_is_skipped(manifest
 
 def test_too_few_or_too_many_texts_stop_the_job(manifestos, monkeypatch):
     with pytest.raises(PolScaleError, match="4 distinct usable texts; there are 3"):
-        scale_texts(Corpus((*manifestos.texts[:3], replace(manifestos.texts[0], label="copy"))))
+        scale_texts(Corpus((*manifestos.texts[:3], replace(manifestos.texts[0], label="copy"))), MODES[1])
     monkeypatch.setattr(run, "MAX_SCALED_TEXTS", 5)
     with pytest.raises(PolScaleError, match="limit is 5"):
         scale_texts(Corpus(manifestos.texts[:6]))
@@ -196,8 +196,8 @@ def test_scraps_give_numbers_or_a_message(seed, settings):
     except PolScaleError as error:
         assert "texts" in str(error)
     else:
-        assert np.isfinite(scale.table[["position", "low", "high"]]).all(axis=None)
-        assert scale.table["flag"].str.contains("too short").all()
+        assert np.isfinite(scale.placed[["position", "low", "high"]]).all(axis=None)
+        assert scale.placed["flag"].str.contains("too short").all()
         assert np.isfinite(scale.similarity()).all(axis=None)
         assert np.isfinite(explained_by(scale)["adjusted_r2"]).all()
         assert np.isfinite(telling_passages(scale)["pull"].to_numpy(float)).all()

@@ -7,6 +7,9 @@ import pandas as pd
 
 from polscale_core.analysis.scale.reading import Reading
 
+SAYS_NOTHING = "says nothing on this"
+TOO_LITTLE = "too little on this dimension"
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:

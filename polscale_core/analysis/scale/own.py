@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from polscale_core.analysis.scale.fit import Fit
+from polscale_core.analysis.scale.fit import SAYS_NOTHING, Fit
 from polscale_core.analysis.scale.poles import pole_warnings
 from polscale_core.analysis.scale.reading import NO_SIDE, Reading, taught
 from polscale_core.analysis.scale.search import best_of_each, quick_search, search, with_words
@@ -28,7 +28,6 @@ SEARCHED_PER_JUDGED = 4
 FIRST_MATCHES = 16
 MIN_CLOSENESS = 0.25
 MIN_SPREAD = 0.15  # Where all texts agree, their small differences must not be stretched over the whole axis.
-SAYS_NOTHING = "says nothing on this"
 TAKES_NO_SIDE = "takes no clear side"
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from polscale_core.choices import ISSUES
 from polscale_core.methods.arrays import unit
 from polscale_core.models.encoder import encode
 from polscale_core.models.judge import judge
 from polscale_core.settings.dimensions import Dimension, built_in
 
-ISSUES = ("eu",)
 SAME_ISSUE = 0.2
 AGREEING = 0.3
 COVERED_COSINE = 0.8
@@ -41,6 +41,6 @@ def covering_issue(dimension: Dimension) -> str | None:
     def topic(poles: Dimension) -> np.ndarray:
         return unit(unit(encode(poles.low + poles.high)).mean(axis=0))
 
-    cosines = {name: topic(built_in(name)) @ topic(dimension) for name in ISSUES}
+    cosines = {name: topic(built_in(name)) @ topic(dimension) for name in ("eu", *ISSUES)}
     best = max(cosines, key=cosines.__getitem__)
     return best if cosines[best] >= COVERED_COSINE else None

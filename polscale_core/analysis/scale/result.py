@@ -8,6 +8,7 @@ import pandas as pd
 from polscale_core.analysis.scale import measures
 from polscale_core.analysis.scale.fit import Fit
 from polscale_core.corpus import Corpus, Notice
+from polscale_core.errors import PolScaleError
 from polscale_core.models.word_space import word_space
 from polscale_core.settings.scale import ScaleSettings
 from polscale_core.text.index import Index
@@ -16,6 +17,7 @@ COMPUTED_COLUMNS = frozenset(
     {"label", "position", "low", "high", "flag", "se", "words", "coverage"}
     | {"score", "score_low", "score_high", "salience", "passages", "side"}
 )
+MIN_COMPARED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,8 @@ class Scale:
 
     def similarity(self) -> pd.DataFrame:
         """Texts by texts under the chosen measure, in the order of the scale. Computed on first use."""
+        if self.index.text_count < MIN_COMPARED:
+            raise PolScaleError("Comparing texts with each other takes three or more. Add some.")
         settings = self.settings
         space = word_space(self.index, settings.vectors)
         matrix = measures.similarity(self.index, space, settings.measure, settings.as_published)

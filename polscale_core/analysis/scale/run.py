@@ -6,18 +6,20 @@ import numpy as np
 import pandas as pd
 
 from polscale_core.analysis.scale.anchoring import anchored
+from polscale_core.analysis.scale.built_in import built_in_dimension
 from polscale_core.analysis.scale.counting import by_wordfish, by_wordscores
 from polscale_core.analysis.scale.debates import by_wordshoal
-from polscale_core.analysis.scale.fit import Fit
-from polscale_core.analysis.scale.named import TOO_LITTLE, named_dimension
+from polscale_core.analysis.scale.fit import TOO_LITTLE, Fit
 from polscale_core.analysis.scale.own import own_dimension
 from polscale_core.analysis.scale.result import COMPUTED_COLUMNS, Scale
+from polscale_core.analysis.scale.sample import BUDGET
 from polscale_core.analysis.scale.unsupervised import unsupervised
 from polscale_core.corpus import Corpus, Notice, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MAX_SCALED_TEXTS
 from polscale_core.memory import remembered
-from polscale_core.models.encoder import pieces_of
+from polscale_core.models.encoder import UNREADABLE_LANGUAGES, pieces_of
+from polscale_core.models.heads import shipped_heads
 from polscale_core.models.word_space import WordSpace, word_space
 from polscale_core.settings.dimensions import Dimension
 from polscale_core.settings.scale import (
@@ -30,18 +32,24 @@ from polscale_core.settings.scale import (
     Wordshoal,
 )
 from polscale_core.text.index import Index, index_corpus
+from polscale_core.text.language import LANGUAGE_NAMES
 
 MIN_TEXTS = 4
 MIN_PASSAGES = 4
 MIN_COVERAGE = 0.1
 TOO_SHORT = "too short to judge"
+UNREADABLE = (
+    "the language model cannot read {}. Wordfish can, and so can 'Let the texts decide' with your own word "
+    "vectors. If that is not its language, correct it."
+)
 VECTORS_UNUSED = "Your word vectors do not cover every text, so the graph uses the built-in ones."
 
 
-def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
-    """Place the texts of `corpus` on one scale.
+def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None, *, budget: int = BUDGET) -> Scale:
+    """Place the texts of `corpus` on one scale. A built-in dimension reads at most about `budget` passages.
 
-    Raises PolScaleError if fewer than four distinct texts are usable, or the settings name a missing text.
+    Raises PolScaleError if too few texts are usable (a built-in dimension needs one, and the other methods
+    four), if none says anything on the dimension, or if the settings name a missing text.
     """
     settings = settings or ScaleSettings()
     texts, notices = sorted(corpus.texts, key=lambda text: text.batch), []
@@ -57,7 +65,10 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None) -> Scale:
         index, rows = indexed(texts, settings, notices)
     axis = _by_row(settings.axis, {text.label: int(row) for text, row in zip(texts, rows, strict=True)})
     space = word_space(index, settings.vectors) if settings.vectors else None
-    fit = _fit(index, axis, space, settings.intervals, settings.seed)
+    fit = _fit(index, axis, space, settings.intervals, settings.seed, budget)
+
+    if isinstance(axis, Named) and np.isnan(fit.position[index.fitted]).all():
+        raise PolScaleError(f"The texts say nothing on this ({axis.title}), so there is no scale.")
 
     table = _table(texts, rows, index, fit, settings)
     table, placing_notices = anchored(table, corpus, settings, fit.score_range)
@@ -97,9 +108,11 @@ def indexed(
     Rows follow the batch and the content's digest, so neither the order nor the names of the files can change a number.
     """
     distinct = {text.digest: text for text in reversed(texts)}
-    if (fitted := sum(text.batch == 0 for text in distinct.values())) < MIN_TEXTS:
+    needed = 1 if isinstance(settings.axis, Named) and settings.axis.is_built_in else MIN_TEXTS
+    if (fitted := sum(text.batch == 0 for text in distinct.values())) < needed:
         cause = f" {skipped[0]}" if skipped else " Empty texts and duplicates do not count. Add more texts."
-        raise PolScaleError(f"A scale needs {MIN_TEXTS} distinct usable texts; there are {fitted}.{cause}")
+        wanted = f"{needed} distinct usable texts" if needed > 1 else "usable texts"
+        raise PolScaleError(f"This scale needs {wanted}; there are {fitted}.{cause}")
     if len(distinct) > MAX_SCALED_TEXTS:
         raise PolScaleError(
             f"There are {len(distinct):,} texts, and the limit is {MAX_SCALED_TEXTS:,}. "
@@ -115,7 +128,13 @@ def indexed(
 
 
 def _unusable(index: Index, settings: ScaleSettings) -> dict[int, str]:
-    reasons = {}
+    reasons, axis = {}, settings.axis
+    if isinstance(axis, Named) or (
+        isinstance(axis, Unsupervised) and (axis.measure == "passage" or not settings.vectors)
+    ):
+        for row, language in enumerate(index.text_language):
+            if language in UNREADABLE_LANGUAGES:
+                reasons[row] = UNREADABLE.format(LANGUAGE_NAMES[language])
     if settings.vectors:
         for row, share in enumerate(_coverage(index, settings)):
             if share < MIN_COVERAGE:
@@ -150,12 +169,14 @@ def _by_row(axis: Axis[str], row_of: dict[str, int]) -> Axis[int]:
 
 
 @remembered(24)
-def _fit(index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool, seed: int) -> Fit:
+def _fit(
+    index: Index, axis: Axis[int], space: WordSpace | None, intervals: bool, seed: int, budget: int
+) -> Fit:
     match axis:
         case Named(dimension=Dimension() as dimension):
             return own_dimension(index, dimension, axis.corrections)
-        case Named():
-            return named_dimension(index, axis.poles, intervals=intervals, seed=seed)
+        case Named(dimension=name):
+            return built_in_dimension(index, str(name), shipped_heads(), axis.corrections, budget)
         case Unsupervised():
             return unsupervised(index, space or word_space(index), axis, intervals=intervals, seed=seed)
         case Wordfish():

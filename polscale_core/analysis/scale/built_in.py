@@ -1,0 +1,203 @@
+"""Scale texts on a built-in dimension: a score from each text alone, and a position among the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from polscale_core.analysis.scale.fit import SAYS_NOTHING, TOO_LITTLE, Fit
+from polscale_core.analysis.scale.reading import Reading, taught
+from polscale_core.analysis.scale.sample import BUDGET, Sample, read_sample, vectors_of
+from polscale_core.choices import BUILT_IN_NAMES, ISSUES
+from polscale_core.methods.language_removal import MIN_TEXTS_PER_LANGUAGE
+from polscale_core.methods.sampling import clustered_means
+from polscale_core.models.conversion import LARGE
+from polscale_core.models.heads import Heads
+from polscale_core.settings.corrections import Correction
+from polscale_core.settings.dimensions import built_in
+from polscale_core.text.index import Index
+
+RELEVANT = 0.4
+# A text needs one passage this relevant. A long text has a few that seem to be on an issue by chance.
+CLEARLY_POLITICAL, CLEARLY_ON_ISSUE = 0.7, 0.85
+MIN_PASSAGES = 3
+QUOTABLE = 0.3
+STRETCHES = 16
+PRIOR_PASSAGES = 3.0
+SILENCE = 0.08  # The weight of saying nothing, for each political passage: a text that says little takes a mild side.
+DEBATE_PRIOR = 5.0
+MAX_LANGUAGE_BIAS = 0.7
+MIN_SPREAD = 0.25  # Where all texts agree, their small differences must not be stretched over the whole axis.
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """The passages that count toward a dimension, and for each text the `prior` weight of no side."""
+
+    rows: np.ndarray
+    texts: np.ndarray
+    side: np.ndarray
+    weight: np.ndarray
+    prior: np.ndarray
+    salience: np.ndarray
+    speaks: np.ndarray
+
+    @property
+    def evidence(self) -> np.ndarray:
+        """From 0 to 1. A text with little of it stays near the middle of the scale."""
+        weight = np.bincount(self.texts, self.weight, len(self.prior)) + self.prior
+        return 1 - PRIOR_PASSAGES / weight
+
+
+def score_range(name: str) -> tuple[int, int]:
+    return (1, 7) if name == "eu" else (0, 10)
+
+
+def calibrated(lean: np.ndarray, span: tuple[int, int]) -> np.ndarray:
+    """A line that bends near the ends of the survey's scale, so that it never leaves it."""
+    return np.mean(span) + (span[1] - span[0]) / 2 * lean / np.hypot(1, lean)
+
+
+def built_in_dimension(
+    index: Index, name: str, heads: Heads, corrections: Sequence[Correction] = (), budget: int = BUDGET
+) -> Fit:
+    column, span, poles = BUILT_IN_NAMES.index(name), score_range(name), built_in(name)
+    sample = read_sample(index, heads, budget)
+    reading = _reading(index, sample, heads, column, corrections)
+    votes = _votes(index, sample, reading, name)
+    slope, intercept, method_error = heads.calibration[:, column]
+
+    def scored(sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mean, error = _mean_sides(index, votes, sides)
+        lean = slope * mean + intercept * votes.evidence
+        low, score, high = (calibrated(lean + by * slope * error, span) for by in (-1, 0, 1))
+        return score, (high - low) / 2
+
+    score, error = scored(votes.side)
+    margin = 1.96 * np.hypot(error, method_error)
+    in_context, context_error = scored(votes.side - _agenda(index, votes))
+    position, spread = standardised(in_context, index.text_language, index.fitted)
+    count = np.bincount(votes.texts, minlength=index.text_count)
+    # In a text that says nothing, what seemed relevant stays in doubt, and does not count.
+    ceiling = np.where(votes.speaks[index.passage_text[reading.rows]], 1, 0.99 * RELEVANT)
+    reading = replace(reading, relevance=np.minimum(reading.relevance, ceiling))
+    quotable = (reading.relevance >= 0.5) & (np.abs(reading.side) >= QUOTABLE)
+    return Fit(
+        position=position,
+        margin=1.96 * context_error / spread,
+        flags=np.select([~votes.speaks, count < MIN_PASSAGES], [SAYS_NOTHING, TOO_LITTLE], ""),
+        ends=(poles.low_end, poles.high_end),
+        passage_pull=pd.Series(reading.relevance * reading.side, reading.rows)[quotable],
+        reading=reading,
+        columns={
+            "score": score,
+            "score_low": np.clip(score - margin, *span),
+            "score_high": np.clip(score + margin, *span),
+            "salience": votes.salience * votes.speaks,
+            "passages": count * votes.speaks,
+        },
+        score_range=span,
+        notes=_notes(sample),
+        said=_said(sample, span),
+    )
+
+
+def uncalibrated(index: Index, name: str, heads: Heads) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's mean side and its evidence, which the slope and the intercept are fitted to."""
+    sample = read_sample(index, heads, BUDGET)
+    votes = _votes(index, sample, _reading(index, sample, heads, BUILT_IN_NAMES.index(name), ()), name)
+    return _mean_sides(index, votes, votes.side)[0], votes.evidence
+
+
+def _reading(
+    index: Index, sample: Sample, heads: Heads, column: int, corrections: Sequence[Correction]
+) -> Reading:
+    def read(passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        relevance, side = heads.read(vectors := vectors_of(list(passages)))
+        return vectors, relevance[:, column], side[:, column]
+
+    first = Reading(
+        sample.rows, sample.vectors, sample.relevance[:, column], sample.side[:, column], RELEVANT
+    )
+    return taught(index, first, corrections, read)
+
+
+def _votes(index: Index, sample: Sample, reading: Reading, name: str) -> Votes:
+    counts, size = reading.counts, index.text_count
+    rows, relevance = reading.rows[counts], reading.relevance[counts]
+    texts = index.passage_text[rows]
+    chance = pd.Series(sample.chance, sample.rows).reindex(rows, fill_value=1).to_numpy()
+    # The root keeps a passage that was read against the odds from outweighing the rest.
+    weight = relevance**2 / np.sqrt(chance)
+    weight *= np.bincount(texts, relevance**2 / chance)[texts] / np.bincount(texts, weight)[texts]
+    political = np.bincount(index.passage_text[sample.rows], sample.relevance[:, 0] / sample.chance, size)
+    return Votes(
+        rows=rows,
+        texts=texts,
+        side=reading.side[counts],
+        weight=weight,
+        prior=PRIOR_PASSAGES + SILENCE * political,
+        salience=np.minimum(1, np.bincount(texts, 1 / chance, size) / np.bincount(index.passage_text)),
+        speaks=np.bincount(
+            texts, relevance >= (CLEARLY_ON_ISSUE if name in (*ISSUES, "eu") else CLEARLY_POLITICAL), size
+        )
+        > 0,
+    )
+
+
+def _mean_sides(index: Index, votes: Votes, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    lengths = np.bincount(index.passage_text)
+    place = votes.rows - (np.cumsum(lengths) - lengths)[votes.texts]
+    stretches = place * STRETCHES // lengths[votes.texts]
+    mean, error = clustered_means(sides, votes.weight, votes.texts, stretches, votes.prior)
+    return np.where(votes.speaks, mean, np.nan), error
+
+
+def _agenda(index: Index, votes: Votes) -> np.ndarray:
+    """For each passage, how far the other texts lean in the same debate: the subject draws everyone one way."""
+    facts = [index.passage_parts[row].facts for row in votes.rows]
+    debates = pd.Series(
+        [f"{each.get('date')} {each['debate']}" if each.get("debate") else None for each in facts]
+    )
+    weight = (index.fitted[votes.texts] & debates.notna()).astype(float)
+    if not weight.any():
+        return np.zeros(len(facts))
+    sums = pd.DataFrame(
+        {"weight": weight, "side": weight * (votes.side - np.average(votes.side, weights=weight))}
+    )
+    others = sums.groupby(debates).transform("sum") - sums.groupby([debates, votes.texts]).transform("sum")
+    return (others["side"] / (others["weight"] + DEBATE_PRIOR)).fillna(0).to_numpy()
+
+
+def standardised(scores: np.ndarray, languages: np.ndarray, fitted: np.ndarray) -> tuple[np.ndarray, float]:
+    """Positions, and the scores' spread. Small gaps between languages are partly the encoder's, and are halved."""
+    reference = pd.Series(scores).where(fitted)
+    by_language = reference.groupby(languages)
+    gap = (by_language.transform("mean") - reference.mean()) / 2
+    bias = gap.clip(-MAX_LANGUAGE_BIAS, MAX_LANGUAGE_BIAS)
+    bias = bias.where(by_language.transform("count") >= MIN_TEXTS_PER_LANGUAGE, 0)
+    reference -= bias
+    spread = float(np.fmax(reference.std(ddof=0), MIN_SPREAD))
+    return ((scores - bias - reference.mean()) / spread).to_numpy(), spread
+
+
+def _notes(sample: Sample) -> tuple[str, ...]:
+    if sample.share == 1:
+        return ()
+    return (
+        f"With so many texts, only {sample.share:.0%} of the usual passages were read. The intervals allow for "
+        "that, but a text's score can differ from its score in a smaller run.",
+    )
+
+
+def _said(sample: Sample, span: tuple[int, int]) -> tuple[str, ...]:
+    return (
+        f"{len(sample.rows):,} passages were read with {LARGE.name} (revision {LARGE.revision}). A network trained "
+        "on model-labelled passages judged the relevance and side of each, helped by its likeness to the statements.",
+        f"A score is a text's mean side, calibrated to the Chapel Hill Expert Survey's scale of {span[0]} to "
+        f"{span[1]}. Its 95% interval covers the sampling of passages and the method's error in countries left out "
+        "of training.",
+        "A position is the score standardised over these texts, after allowing for debates and languages; its 95% "
+        "interval covers sampling alone.",
+    )

@@ -1,0 +1,82 @@
+"""The trained part of the built-in dimensions: from vectors to relevance and side, and from sides to scores.
+
+Every result has a column for each of BUILT_IN_NAMES. training/dimensions.py makes the weights.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from polscale_core.choices import BUILT_IN_NAMES
+from polscale_core.methods.arrays import unit
+from polscale_core.places import ASSETS
+
+WEIGHTS_FILE = ASSETS / "dimensions" / "weights.npz"
+COUNT = len(BUILT_IN_NAMES)
+TEMPERATURE = 0.06
+STATEMENTS_SHARE = 0.4
+ABSTENTION = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Heads:
+    """`skimmer` and `reader` are networks with one hidden layer, whose last rows are their biases.
+
+    `whitening` damps the directions of topics and removes those of names. `statements` are the whitened
+    statements of all poles, and `poles` averages them into low and high. `calibration` has a row each for the
+    slope, the intercept and the method's standard error.
+    """
+
+    skimmer_inner: np.ndarray
+    skimmer_outer: np.ndarray
+    reader_inner: np.ndarray
+    reader_outer: np.ndarray
+    whitening: np.ndarray
+    statements: np.ndarray
+    poles: np.ndarray
+    calibration: np.ndarray
+
+    @classmethod
+    def load(cls, file: Path) -> "Heads":
+        with np.load(file) as arrays:
+            return cls(**{name: array.astype(np.float32) for name, array in arrays.items()})
+
+    def skim(self, word_sums: np.ndarray) -> np.ndarray:
+        """A first guess at relevance, from the sum of each passage's word vectors."""
+        return _network(unit(word_sums), self.skimmer_inner, self.skimmer_outer)
+
+    def read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Relevance (0 to 1) and side (−1 to 1), from the large encoder's unit vectors."""
+        vectors = whitened(vectors, self.whitening)
+        outputs = _network(vectors, self.reader_inner, self.reader_outer)
+        relevance, own, mentioned, echo, denial = np.split(outputs, [COUNT, 2 * COUNT, 3 * COUNT, -1], axis=1)
+        low, high = np.split(likeness(vectors, self.statements) @ self.poles, 2, axis=1)
+        # A passage that rebuts or reports a view resembles the statement of it, so likeness misleads there.
+        share = STATEMENTS_SHARE * (1 - echo)
+        side = (1 - share) * (2 * own - 1) + share * (high - low) / (high + low + ABSTENTION)
+        # The encoder marks a plain denial well, but keeps it near what it denies. So that side is turned round.
+        return relevance, (1 - denial) * side - denial * (2 * mentioned - 1)
+
+
+@cache
+def shipped_heads() -> Heads:
+    return Heads.load(WEIGHTS_FILE)
+
+
+def whitened(vectors: np.ndarray, whitening: np.ndarray) -> np.ndarray:
+    return unit(_affine(vectors, whitening))
+
+
+def likeness(vectors: np.ndarray, statements: np.ndarray) -> np.ndarray:
+    return np.exp(vectors @ statements.T / TEMPERATURE)
+
+
+def _affine(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return rows @ weights[:-1] + weights[-1]
+
+
+def _network(rows: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
+    logits = _affine(np.maximum(_affine(rows, inner), 0), outer)
+    return (1 + np.tanh(logits / 2)) / 2

@@ -1,0 +1,92 @@
+"""Rebuild assets/dimensions/weights.npz, and print its accuracy: python -m training.dimensions DATA WORK
+
+DATA holds the corpora that docs/model-card.md lists. WORK keeps the heads fitted without each country, so that a
+run can be stopped and resumed; empty it after a change to the labels or the networks.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import least_squares
+
+from polscale_core.analysis.scale.built_in import built_in_dimension, calibrated, score_range, uncalibrated
+from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
+from polscale_core.choices import BUILT_IN_NAMES
+from polscale_core.models.heads import WEIGHTS_FILE, Heads
+from training.accuracy import print_accuracy
+from training.examples import examples
+from training.gold import Run, runs
+from training.networks import Encoded, fit_heads
+
+NOT_PARTIES = ("speakers", "us-senate-press-2005-2007")
+
+
+def save(heads: Heads, file: Path) -> None:
+    np.savez_compressed(file, **{name: array.astype(np.float16) for name, array in asdict(heads).items()})
+
+
+def _with_known(run: Run, name: str, columns: dict[str, np.ndarray]) -> pd.DataFrame:
+    known = run.known.reindex(columns=[USUAL_COLUMNS[name]]).to_numpy()[:, 0]
+    texts = {"label": run.known["label"].to_numpy(), "language": run.index.text_language, "known": known}
+    return pd.DataFrame(texts | columns).assign(
+        dimension=name, set=run.name, kind=run.kind, country=run.country
+    )
+
+
+def sides(run: Run, heads: Heads) -> Iterator[pd.DataFrame]:
+    for name in BUILT_IN_NAMES:
+        side, evidence = uncalibrated(run.index, name, heads)
+        yield _with_known(run, name, {"side": side, "evidence": evidence})
+
+
+def results(run: Run, heads: Heads) -> Iterator[pd.DataFrame]:
+    for name in BUILT_IN_NAMES:
+        fit = built_in_dimension(run.index, name, heads)
+        yield _with_known(run, name, fit.columns | {"position": fit.position})
+
+
+def calibration(raw: pd.DataFrame) -> np.ndarray:
+    """From the mean sides of parties, under heads that never saw their country."""
+    parties = raw.dropna(subset=["known", "side"]).groupby("dimension")
+    return np.array([_line(parties.get_group(name), score_range(name)) for name in BUILT_IN_NAMES]).T
+
+
+def _line(table: pd.DataFrame, span: tuple[int, int]) -> tuple[float, float, float]:
+    design, known = table[["side", "evidence"]].to_numpy(), table["known"].to_numpy()
+    line = least_squares(lambda line: calibrated(design @ line, span) - known, [1.0, 0.0])
+    return line.x[0], line.x[1], float(np.sqrt(np.mean(line.fun**2)))
+
+
+def main(data: Path, work: Path) -> None:
+    encoded = cache(lambda: Encoded.of(examples(data)))
+
+    @cache
+    def without(country: str) -> Heads:
+        if not (file := work / f"without-{country}.npz").exists():
+            save(fit_heads(encoded().without(country)), file)
+        return Heads.load(file)
+
+    work.mkdir(parents=True, exist_ok=True)
+    tests = list(runs(data))
+    parties = [run for run in tests if run.kind not in NOT_PARTIES]
+    raw = pd.concat(table for run in parties for table in sides(run, without(run.country)))
+    save(replace(without("nothing"), calibration=calibration(raw)), WEIGHTS_FILE)
+    tables: list[pd.DataFrame] = []
+    for run in tests:
+        line = calibration(raw[raw["country"] != run.country])
+        tables += results(run, replace(without(run.country), calibration=line))
+    left_out = pd.concat(tables)
+    left_out.to_csv(work / "left-out.csv", index=False)
+    print_accuracy(left_out)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    main(**vars(parser.parse_args()))
