@@ -50,8 +50,6 @@ def test_later_texts_move_neither_the_old_ones_nor_each_other(manifestos, settin
     assert len(after) > len(before)
     assert (after["high"] > after["low"]).all()
 
-    if settings == METHODS["left-right"]:
-        return
     # The method itself holds still: the anchors only guard against other versions.
     alone = scale_texts(Corpus((*old, replace(new[-1], batch=1))), settings)
     positions = numbers(alone.table)["position"]

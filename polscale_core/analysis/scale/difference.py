@@ -68,7 +68,8 @@ def difference_in(results: Results, first: Side, second: Side) -> Difference:
     measure, high = ("score", "score_high") if "score_high" in table else ("position", "high")
     values, in_first = texts[measure].to_numpy(), texts.index.isin(sides[0])
     draws = results["resamples"].loc[texts.index].to_numpy() if "resamples" in results else None
-    margins = (texts[high] - texts[high.replace("high", "low")]).to_numpy() / 2
+    # A score's interval may be cut off at one end of its range.
+    margins = np.maximum(texts[high] - values, values - texts[high.replace("high", "low")]).to_numpy()
     means = values[in_first].mean(), values[~in_first].mean()
     gap, margin = means[0] - means[1], contrast_margin(values, margins, in_first, draws)
     summary = {
