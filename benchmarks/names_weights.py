@@ -38,7 +38,7 @@ def left_out(topics: dict[str, Topic]) -> pd.DataFrame:
         for name, row in rows.items() if len(topics) > 1 else ():
             best, signs, threshold = _chosen([trial[trial["topic"] != name] for trial in trials], aim)
             people = trials[best][trials[best]["topic"] == name]
-            is_out = people[list(outsiders.WEIGHTS)] @ signs > threshold
+            is_out = people[list(outsiders.SIGNS)] @ signs > threshold
             row[f"{mode}, left out"] = (people["right"] & ~is_out)[~people["outsider"]].mean()
             row[f"{mode}, left out, all placed"] = people["right"][~people["outsider"]].mean()
             row["kept out, left out"] = is_out[people["outsider"]].sum()
@@ -50,11 +50,11 @@ def left_out(topics: dict[str, Topic]) -> pd.DataFrame:
 def _placed(name: str, topic: Topic, weights: dict[str, float], mode: str) -> pd.DataFrame:
     """For each listed person: their signs, whether they are an outsider, and whether they lean to their camp."""
     settings = NameSettings(camps=topic.camps if mode == "camp words" else ())
-    with patch.dict(placing.WEIGHTS, weights):
+    with patch.dict(placing.WEIGHTS_WITH_WORDS if settings.camps else placing.WEIGHTS, weights):
         scores = placing.place(topic.cast, settings).scores
     sides = np.array([camp.name for camp in topic.camps])
     ways = [order[scores.argmax(axis=1)] == topic.known for order in (sides, sides[::-1])]
-    people = pd.DataFrame(outsiders.signs_of(topic.cast, settings, scores)).assign(
+    people = pd.DataFrame(outsiders.signs_of(topic.cast, settings, scores), columns=outsiders.SIGNS).assign(
         topic=name,
         outsider=~np.isin(topic.known, sides),
         right=ways[0] if settings.camps else max(ways, key=sum),
@@ -68,7 +68,7 @@ def _chosen(trials: list[pd.DataFrame], aim: float) -> tuple[int, np.ndarray, fl
         np.argmax([each[~each["outsider"]].groupby("topic")["right"].mean().mean() for each in trials])
     )
     values, is_outsider = (
-        trials[best][list(outsiders.WEIGHTS)].to_numpy(),
+        trials[best][list(outsiders.SIGNS)].to_numpy(),
         trials[best]["outsider"].to_numpy(),
     )
 

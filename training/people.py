@@ -217,8 +217,8 @@ def word_examples() -> tuple[np.ndarray, list[int]]:
     return unit(encode([word for word, _ in labelled])), [kind for _, kind in labelled]
 
 
-def train(name: str, features: np.ndarray, labels: Any, *, units: int, rounds: int) -> None:
-    network = MLPClassifier((units,), alpha=0.05, batch_size=512, max_iter=rounds, random_state=0).fit(
+def train(name: str, features: np.ndarray, labels: Any, *, units: int, rounds: int, penalty: float) -> None:
+    network = MLPClassifier((units,), alpha=penalty, batch_size=512, max_iter=rounds, random_state=0).fit(
         features, labels
     )
     arrays = (each.astype(np.float16) for each in (*network.coefs_, *network.intercepts_))
@@ -227,9 +227,9 @@ def train(name: str, features: np.ndarray, labels: Any, *, units: int, rounds: i
 
 def main() -> None:
     (FOLDER / "given-names.txt").write_text(given_names(), encoding="utf-8")
-    train("tagger", *examples(), units=192, rounds=10)
+    train("tagger", *examples(), units=192, rounds=10, penalty=0.05)
     draw.seed(0)
-    train("word-kinds", *word_examples(), units=96, rounds=100)
+    train("word-kinds", *word_examples(), units=96, rounds=100, penalty=0.01)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 from typing import Any
 
 from anyascii import anyascii
@@ -97,36 +98,35 @@ def _is_short_for(name: _Name, longer: _Name) -> bool:
 
 def _is_padded(name: _Name, bearers: dict[str, list[_Name]]) -> bool:
     """Whether a string is a better known name, or its surname, with something else beside it."""
-    plain, uses = name.found.key, name.found.uses
+    plain = name.found.key
     if name.parts[0] in words("styles") or name.parts[-1] in words("generations"):
         return False
     cuts = [place for place in range(1, len(plain)) if UNSPACED.match(plain) or plain[place] == " "]
-    for piece, opens in [
-        *((plain[:cut], True) for cut in cuts),
-        *((plain[cut:].strip(), False) for cut in cuts),
-    ]:
-        for other in bearers.get(piece, ()):
-            known = other.found
-            is_whole = piece.count(" ") == known.key.count(" ") and len(piece) >= len(known.key) - (
-                " " in piece
-            )
-            if is_whole and (" " in known.spelling or UNSPACED.match(piece) or known.language == "ko"):
-                # Neither "Juan Carlos" nor "García Márquez" is all of a name.
-                is_complete = (
-                    other.parts[-1] not in given_names()
-                    if opens
-                    else has_given_name(known) or not has_given_name(name.found)
-                )
-                is_surname = known.language == "ja" and len(piece) < 3
-                if known.uses >= (2 if is_complete and not is_surname else 20) * uses:
-                    return True
-            elif uses < RARE and not has_given_name(name.found) and len(other.parts) > 1:
-                is_surname = (
-                    piece.split()[-1][:3] == other.parts[0 if known.language in FAMILY_NAME_FIRST else -1][:3]
-                )
-                if is_surname and known.uses >= (1 if has_given_name(known) else 4) * uses:
-                    return True
-    return False
+    pieces = [piece for cut in cuts for piece in (plain[:cut], plain[cut:].strip())]
+    return any(
+        other.found.uses >= _outnumbering(name.found, piece, other) * name.found.uses
+        for piece in pieces
+        for other in bearers.get(piece, ())
+    )
+
+
+def _outnumbering(string: Candidate, piece: str, other: _Name) -> float:
+    """How many times as often as a string another name must be used, for a piece of the string to be that name."""
+    known = other.found
+    is_full_name = " " in known.spelling or known.language in ("zh", "ja", "ko")
+    shortest = len(known.key) - known.key.count(" ")  # An inflected word may be a letter shorter.
+    if is_full_name and piece.count(" ") == known.key.count(" ") and len(piece) >= shortest:
+        # Neither "Juan Carlos" nor "García Márquez" is all of a name, nor is a Japanese surname.
+        if string.key.startswith(piece):
+            is_complete = other.parts[-1] not in given_names() and (known.language != "ja" or len(piece) > 2)
+        else:
+            is_complete = has_given_name(known) or not has_given_name(string)
+        return 2 if is_complete else 20
+    surname = other.parts[0 if known.language in FAMILY_NAME_FIRST else -1]
+    is_surname = len(other.parts) > 1 and piece.split()[-1][:3] == surname[:3]
+    if is_surname and string.uses < RARE and not has_given_name(string):
+        return 1 if has_given_name(known) else 4
+    return inf
 
 
 def _is_variant(name: _Name, group: list[_Name]) -> bool:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import chart, click, dashboard, settle, upload
 from polscale_core.places import ASSETS
 from tests.dashboard.actions import table, text_file, type_in_grid
-from tests.names.test_camps import EVERYONE, PARTIES, planted
+from tests.names.test_camps import PARTIES, planted
 
 NEWS = ASSETS / "examples" / "election-news.jsonl"
 CAMPS = "Name the camps, for a more accurate split"
@@ -35,7 +35,7 @@ def test_three_camps_outsiders_periods_and_outlets(visit, address):
     expect(page.get_by_text("Mia Dorn: Described as an observer (Judge)")).to_be_visible()
 
     click(page, "Map")
-    assert set(table(page, "camp-map")["name"]) == set(EVERYONE)
+    assert set(table(page, "camp-map")["name"]) == set(found.index)
     click(page, "Over time")
     expect(chart(page, "sides-over-time")).to_contain_text("Dan Asher †")
     click(page, "By outlet")

@@ -116,10 +116,13 @@ def _placed(split: NameSplit, cast: Cast) -> pd.DataFrame:
     stability = ((np.argmax(halves, axis=2) == sides) & np.any(halves, axis=2)).mean(axis=0) * (articles > 0)
     # Someone who changed sides may have no camp overall, but then not for being described as an outsider.
     standing = standing_of(split.cast, split.settings.camps)
-    is_outsider = (split.placement.sides < 0) & (standing.outside_role + standing.other_label > 0)
-    camps = np.where(
-        (stability >= SURE) & (articles >= FEWEST_ABOUT) & ~is_outsider, np.array(split.camps)[sides], ""
-    )
+    is_outsider = split.placement.doubtful & (standing.outside_role + standing.other_label > 0)
+    is_sure = (stability >= SURE) & (articles >= FEWEST_ABOUT) & ~is_outsider
+    # Among so many people and parts, a few would seem to cross by chance, so crossing takes more.
+    lead = np.ptp(whole, axis=2)[0]
+    is_strong = (stability == 1) & (articles >= 2 * FEWEST_ABOUT) & (lead >= np.median(lead) / 2)
+    is_sure &= is_strong | (sides == split.placement.scores.argmax(axis=1))
+    camps = np.where(is_sure, np.array(split.camps)[sides], "")
     shares = ratio(mentions, mentions.sum())
     return pd.DataFrame(
         {"name": cast.names, "mentions": mentions, "share": shares, "camp": camps, "stability": stability}

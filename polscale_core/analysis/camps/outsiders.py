@@ -15,9 +15,11 @@ from polscale_core.people.networks import COUNTRY, OBSERVER, OFFICE, PARTY
 from polscale_core.people.wording import Labels
 from polscale_core.settings.names import Camp, NameSettings
 
-WEIGHTS = {"tie": -1.6, "camp label": -1.4, "office": -3.0, "outside role": 2.3, "other label": 2.5}
-DOUBTFUL, OUTSIDE, OUTSIDE_UNGUIDED = 0.5, 1.0, 2.5
-"""Thresholds for the sum. Without camp words the camps are less sure, so it takes more to leave someone out."""
+SIGNS = ("tie", "camp label", "office", "outside role", "other label")
+# The weights of the signs, and the sums above which someone is doubtful and is left out. Without camp words
+# the camps are less sure, so fewer are left out.
+WITH_WORDS = (-1.3, -1.4, -2.6, 2.2, 2.3), 0.5, 1.2
+WITHOUT_WORDS = (-2.2, -0.3, -2.1, 1.8, 1.2), -0.4, 0.9
 _OFTEN = 0.05  # The share of a person's articles from which a word describes them.
 _ROLES = {
     COUNTRY: "Described as from another country",
@@ -46,30 +48,24 @@ def outsiders(cast: Cast, settings: NameSettings, scores: np.ndarray) -> tuple[n
     """For each person: why they are in no camp, or "" for a member; and whether they may be in none."""
     if settings.as_published:
         return np.where(scores.any(axis=1), "", "Named in no kept block"), np.zeros(cast.size, bool)
-    outside = np.sum(
-        [WEIGHTS[sign] * values for sign, values in signs_of(cast, settings, scores).items()], axis=0
-    )
+    weights, doubtful, outside = WITH_WORDS if settings.camps else WITHOUT_WORDS
+    sums = signs_of(cast, settings, scores) @ weights
     if settings.camps:
-        outside[hints_of(cast, settings.camps).members >= 0] = -np.inf
-    is_outside = outside > (OUTSIDE if settings.camps else OUTSIDE_UNGUIDED)
-    reasons = np.where(is_outside, standing_of(cast, settings.camps).reasons, "")
-    return np.where(scores.any(axis=1), reasons, "Nothing links them to the others"), outside > DOUBTFUL
+        sums[hints_of(cast, settings.camps).members >= 0] = -np.inf
+    reasons = np.where(sums > outside, standing_of(cast, settings.camps).reasons, "")
+    return np.where(scores.any(axis=1), reasons, "Nothing links them to the others"), sums > doubtful
 
 
-def signs_of(cast: Cast, settings: NameSettings, scores: np.ndarray) -> dict[str, np.ndarray]:
+def signs_of(cast: Cast, settings: NameSettings, scores: np.ndarray) -> np.ndarray:
+    """A row for each person, and a column for each of `SIGNS`."""
     standing, tie = standing_of(cast, settings.camps), np.ptp(scores, axis=1)
-    labelled = standing.shared_label
+    labels = standing.shared_label
     if settings.camps:
-        labelled = hints_of(cast, settings.camps).closeness.sum(axis=0)[
+        labels = hints_of(cast, settings.camps).closeness.sum(axis=0)[
             np.arange(cast.size), scores.argmax(axis=1)
         ]
-    return {
-        "tie": np.sqrt(ratio(tie, tie.mean())),
-        "camp label": np.log1p(labelled) - np.log1p(labelled).mean(),
-        "office": standing.office,
-        "outside role": standing.outside_role,
-        "other label": standing.other_label,
-    }
+    relative = np.sqrt(ratio(tie, tie.mean())), np.log1p(labels) - np.log1p(labels).mean()
+    return np.column_stack([*relative, standing.office, standing.outside_role, standing.other_label])
 
 
 @remembered(6)
@@ -77,7 +73,8 @@ def standing_of(cast: Cast, camps: tuple[Camp, ...]) -> Standing:
     labels, counts = cast.wording.labels, cues_of(cast).described
     articles = cast.articles_with(cast.person >= 0) + 3
     rates = counts / articles[:, None]
-    shared = (counts * (labels.is_affiliation & ((rates > _OFTEN).sum(axis=0) > 2))).max(axis=1, initial=0)
+    bearers = (rates > _OFTEN).sum(axis=0) + (labels.kinds == PARTY)  # Two are enough for a party.
+    shared = (counts * (labels.is_affiliation & (bearers > 2))).max(axis=1, initial=0)
     with_camp = cast.articles_with(hints_of(cast, camps).described & (cast.person >= 0)) if camps else shared
     is_insider = with_camp / articles > (rates * (labels.kinds == PARTY) / 2).max(axis=1, initial=_OFTEN)
     is_insider[:2] = True  # The story is about them.
@@ -86,7 +83,7 @@ def standing_of(cast: Cast, camps: tuple[Camp, ...]) -> Standing:
     is_mark = (rates[is_insider].max(axis=0) < _OFTEN / 2) | (labels.kinds == OBSERVER)
     marks = rates * ~is_insider[:, None] * is_mark
     foreign, rival, observer = (marks @ (labels.kinds == kind) for kind in _ROLES)
-    office = (rates @ (labels.kinds == OFFICE)) * ~is_insider * (np.maximum(foreign, rival) < 2 * _OFTEN)
+    office = (rates @ (labels.kinds == OFFICE)) * (np.maximum(foreign, rival) < 2 * _OFTEN)
     signs = (
         office,
         np.maximum.reduce([foreign, rival, observer]),

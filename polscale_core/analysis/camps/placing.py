@@ -13,7 +13,8 @@ from polscale_core.methods import affinity
 from polscale_core.methods.chen_wu import bipolarise, eigenvectors, ratio, resampled
 from polscale_core.settings.names import NameSettings
 
-WEIGHTS = {"blocks": 1.0, "articles": 1.5, "links": 1.5, "labels": 1.5}
+WEIGHTS = {"blocks": 1.0, "articles": 1.5, "links": 2.5, "labels": 1.5}
+WEIGHTS_WITH_WORDS = WEIGHTS | {"links": 1.5}
 # About the least spread that each kind of evidence has in a real corpus.
 _SPREADS = {"blocks": 0.02, "articles": 0.02, "links": 0.04, "labels": 0.1}
 _MEMBER = 4.0
@@ -83,7 +84,8 @@ def evidence_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> dict
     )
     kinds["links"] = affinity.link_balance(resampled(weights, cues.balance), resampled(weights, cues.links))
     kinds["labels"] = affinity.label_similarity(resampled(weights, cues.labels))
-    return {kind: WEIGHTS[kind] * affinity.standardised(each, _SPREADS[kind]) for kind, each in kinds.items()}
+    by_kind = WEIGHTS_WITH_WORDS if settings.camps else WEIGHTS
+    return {kind: by_kind[kind] * affinity.standardised(each, _SPREADS[kind]) for kind, each in kinds.items()}
 
 
 def seeds_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> np.ndarray:
