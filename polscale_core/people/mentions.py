@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from ahocorasick_rs import AhoCorasick
 
-from polscale_core.people.articles import Articles, stretch_of
+from polscale_core.people.articles import WORD, Articles, stretch_of
 from polscale_core.people.lexicon import (
     CAPITALISED_NOUNS,
     FAMILY_NAME_FIRST,
@@ -48,7 +48,7 @@ class _Hit(NamedTuple):
 
 def find_occurrences(articles: Articles, spellings: tuple[str, ...]) -> Occurrences:
     """A full name always means itself. A short form means one of its bearers, or nobody."""
-    names = {key(spelling): spelling for spelling in spellings}
+    names = {key(spelling): spelling for spelling in spellings if WORD.search(spelling)}
     bearers = _bearers(articles, sorted(names))
     uncapitalised = {name for name, spelling in names.items() if spelling.islower()}
     hits = sorted(_search(articles, [*sorted(names), *bearers], uncapitalised))

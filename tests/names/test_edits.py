@@ -122,6 +122,11 @@ def test_a_new_person_is_added_and_forgotten(analyst, before):
     assert analyst.delete("Port Averil").settings.edits == () and analyst.counts == before
 
 
+def test_a_name_or_spelling_without_letters_finds_nothing(analyst, before):
+    analyst.add("-").add("...").type("Lena Quist", "spellings", "Lena Quist; Quist; ?; (")
+    assert analyst.counts == before | {"-": 0, "...": 0}
+
+
 def changes(analyst, one, other):
     """Edits of one or two people, each with the edit that undoes it."""
     spelled, new = analyst.spellings(one), f"Called {one[::-1]}"
