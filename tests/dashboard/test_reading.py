@@ -49,3 +49,15 @@ def test_a_join_shows_its_column_and_its_matches(visit, address):
     expect(page.get_by_text('Its column "speaker" was joined')).to_contain_text("18 of 18")
     choose(page, VIEWER, "Lantern")
     expect(page.locator(".st-key-text-as-read")).to_contain_text("[speeches.csv, row 2]")
+
+
+def test_copies_of_an_article_can_be_kept(visit, address):
+    article = " ".join(paragraphs("ferries", 4))
+    page = visit(f"{address}/texts", viewport={"width": 1366, "height": 1900})
+    page.get_by_text("News articles", exact=True).click()
+    rows = f"outlet,text\nCourier,{article}\nPost,{article}\nPost,{paragraphs('schools', 1)[0]}\n"
+    upload(page, "Upload news articles", [text_file("news.csv", rows)])
+    expect(page.get_by_text("missing from the outlet Post (1)")).to_be_visible()
+    expect(page.get_by_role("button", name="Analyse these 2 texts")).to_be_visible()
+    page.get_by_text("Keep copies of an article").click()
+    expect(page.get_by_role("button", name="Analyse these 3 texts")).to_be_visible()
