@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from polscale_core.models import deberta
 from polscale_core.models.batching import Forward, outputs
@@ -33,7 +33,7 @@ START, END = 1, 2
 
 
 def judge(pairs: Sequence[tuple[str, str]]) -> tuple[np.ndarray, np.ndarray]:
-    """For each (passage, statement): the chance that the passage is on the statement's issue, and if it is,
+    """For each (passage, statement): the log odds that the passage is on the statement's issue, and if it is,
     its support from −1 to 1.
     """
     sequences = token_pairs(_tokenizer(), pairs)
@@ -41,7 +41,7 @@ def judge(pairs: Sequence[tuple[str, str]]) -> tuple[np.ndarray, np.ndarray]:
         sequences, _network, model=_version(), width=4, label="Judging passages", batches_per_save=8
     )
     against, _, in_favour = softmax(logits[:, 1:], axis=1).T
-    return expit(logits[:, 0]), in_favour - against
+    return logits[:, 0], in_favour - against
 
 
 def download(folder: Path) -> None:

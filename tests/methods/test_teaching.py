@@ -56,3 +56,27 @@ def test_intervals_hold_the_true_mean_and_narrow_with_more_passages():
         assert (np.abs(mean - truth) < 1.96 * error).mean() > 0.92
         errors.append(error.mean())
     assert errors[0] > 1.5 * errors[1] > 3 * errors[2]
+
+
+def test_wording_settles_doubtful_sides_but_neither_clear_ones_nor_by_language():
+    random = np.random.default_rng(0)
+    texts = np.repeat(np.arange(20), 15)
+    truth, language = np.where(texts % 2, 1, -1), texts // 10
+    vectors = unit(
+        random.normal(0, 0.3, (300, 12))
+        + np.outer(truth, np.eye(12)[0]) / 2
+        + np.outer(language, np.eye(12)[1])
+    )
+    judged = (0.2 * truth + 0.1 * language + random.normal(0, 0.4, 300)).clip(-1, 1)
+    wording = sides.wording_of_sides(vectors, texts, language, np.ones(300), judged)
+    settled = wording.settled(vectors, judged)
+    assert (np.sign(judged) == truth).mean() < 0.75 < 0.85 < (np.sign(settled) == truth).mean()
+    assert list(wording.settled(vectors[[0, 15]], np.array([1.0, -1.0]))) == [1, -1]
+    gap = np.diff([(vectors[language == each] @ wording.direction).mean() for each in (0, 1)])
+    assert abs(gap[0]) < 0.01
+
+
+def test_a_passage_counts_for_less_in_a_text_with_no_clear_one():
+    relevance = sides.in_context(np.array([0, 0, 1, 1]), np.array([1, 0.6, 0.6, 0.6]))
+    assert list(relevance[:2]) == [1, 0.6]
+    assert (relevance[2:] < 0.3).all()

@@ -76,13 +76,13 @@ def test_a_layer_equals_the_paper_whatever_else_is_in_the_batch(length):
 )
 def test_it_follows_negation_and_rebuttal(passage, sign):
     relevance, support = judge.judge([(passage, "The wealthy should pay more tax.")])
-    assert relevance[0] > 0.5
+    assert relevance[0] > 0
     assert sign * support[0] > 0.15
 
 
 def test_shared_words_do_not_make_a_passage_relevant():
     relevance, _ = judge.judge([("Smoking in cars must be banned.", "Hunting whales must be banned.")])
-    assert relevance[0] < 0.2
+    assert relevance[0] < -1
 
 
 def test_very_long_input_and_the_models_own_markers_are_only_text():

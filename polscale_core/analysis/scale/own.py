@@ -1,23 +1,23 @@
 """Scale texts on the analyst's own dimension: find the passages on the issue, judge their sides, and pool them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from polscale_core.analysis.scale.fit import SAYS_NOTHING, Fit
-from polscale_core.analysis.scale.poles import pole_warnings
-from polscale_core.analysis.scale.reading import NO_SIDE, Reading, taught
+from polscale_core.analysis.scale.poles import PoleJudge, pole_warnings
+from polscale_core.analysis.scale.reading import NO_SIDE, Reader, Reading, taught
 from polscale_core.analysis.scale.search import best_of_each, quick_search, search, with_words
 from polscale_core.choices import KEYWORDS
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
-from polscale_core.methods.arrays import unit
-from polscale_core.methods.sides import in_context, mean_sides
-from polscale_core.models import judge
+from polscale_core.methods.arrays import spans, unit
+from polscale_core.methods.sides import in_context, mean_sides, wording_of_sides
+from polscale_core.methods.teaching import expected_errors
 from polscale_core.models.encoder import encode
+from polscale_core.models.judge import MODEL, REVISION
 from polscale_core.settings.corrections import Correction
 from polscale_core.settings.dimensions import Dimension
 from polscale_core.text.index import Index
@@ -26,26 +26,12 @@ JUDGED_IN_ALL = 1000
 JUDGED_PER_TEXT = 8, 60
 SEARCHED_PER_JUDGED = 4
 FIRST_MATCHES = 16
-MIN_CLOSENESS = 0.25
+JUDGED_AT_ONCE = 24
+ADDED_IN_ALL = 250
+MIN_CLOSENESS = 0.3, 0.4
+MAX_GAP = 0.2  # A passage this much further from the statements than its text's nearest is not worth judging.
 MIN_SPREAD = 0.15  # Where all texts agree, their small differences must not be stretched over the whole axis.
 TAKES_NO_SIDE = "takes no clear side"
-
-
-@dataclass(frozen=True)
-class Poles:
-    low: tuple[str, ...]
-    high: tuple[str, ...]
-
-    def read(self, passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each passage is judged beside the nearest statement of each pole."""
-        vectors, pairs, cosine = unit(encode(passages)), [], np.zeros(len(passages))
-        for statements in (self.low, self.high):
-            cosines = vectors @ unit(encode(statements)).T
-            nearest, cosine = cosines.argmax(axis=1), np.maximum(cosine, cosines.max(axis=1))
-            pairs += [(passage, statements[place]) for passage, place in zip(passages, nearest, strict=True)]
-        relevance, support = (values.reshape(2, -1) for values in judge.judge(pairs))
-        side = (relevance[1] * support[1] - relevance[0] * support[0]) / relevance.sum(axis=0)
-        return vectors, relevance.mean(axis=0) * expit((cosine - 0.38) / 0.04), side
 
 
 def own_dimension(index: Index, dimension: Dimension, corrections: Sequence[Correction]) -> Fit:
@@ -81,13 +67,16 @@ def own_dimension(index: Index, dimension: Dimension, corrections: Sequence[Corr
 
 
 def own_reading(index: Index, dimension: Dimension, corrections: Sequence[Correction] = ()) -> Reading:
-    poles = Poles(dimension.low, dimension.high)
-    reading = replace(_first_reading(index, poles), threshold=dimension.relevance)
+    first, judge = _first_reading(index, dimension.low, dimension.high)
+    reading = replace(first, threshold=dimension.relevance)
     also, never = with_words(index, dimension.also_words), with_words(index, dimension.never_words)
     if dimension.only_words:
         never |= ~with_words(index, dimension.only_words)
-    reading = reading.including(index, _best_of(index, np.flatnonzero(also & ~never), poles), poles.read)
-    reading = taught(index, reading, corrections, poles.read)
+    added = _added_rows(index, first, also & ~never)
+    reading = reading.including(
+        index, added, judge.read if len(added) <= JUDGED_AT_ONCE else _by_likeness(first)
+    )
+    reading = taught(index, reading, corrections, judge.read)
     cases = [reading.is_corrected, never[reading.rows], also[reading.rows]]
     relevance = in_context(index.passage_text[reading.rows], reading.relevance)
     return replace(reading, relevance=np.select(cases, [reading.relevance, 0, 1], relevance))
@@ -98,15 +87,39 @@ def _quota(index: Index) -> int:
 
 
 @remembered(8)
-def _first_reading(index: Index, poles: Poles) -> Reading:
-    found = search(index, poles.low + poles.high, SEARCHED_PER_JUDGED * _quota(index))
-    scores = np.where(found.closeness >= MIN_CLOSENESS, found.closeness, np.nan)
-    rows = found.rows[best_of_each(index.passage_text[found.rows], scores, _quota(index))]
-    return Reading(rows, *poles.read(index.quoted(rows)))
+def _first_reading(index: Index, low: tuple[str, ...], high: tuple[str, ...]) -> tuple[Reading, PoleJudge]:
+    found = search(index, low + high, SEARCHED_PER_JUDGED * _quota(index))
+    texts = index.passage_text[found.rows]
+    best = pd.Series(found.closeness).groupby(texts).transform("max").to_numpy()
+    is_close = found.closeness >= np.clip(best - MAX_GAP, *MIN_CLOSENESS)
+    rows = found.rows[best_of_each(texts, np.where(is_close, found.closeness, np.nan), _quota(index))]
+
+    judge, texts = PoleJudge(low, high), index.passage_text[rows]
+    vectors, relevance, side = judge.read(index.quoted(rows))
+    teaches = index.fitted[texts] & (relevance >= Dimension.relevance)
+    wording = wording_of_sides(
+        *(each[teaches] for each in (vectors, texts, index.text_language[texts], relevance, side))
+    )
+    return Reading(rows, vectors, relevance, wording.settled(vectors, side)), replace(judge, wording=wording)
 
 
-def _best_of(index: Index, rows: np.ndarray, poles: Poles) -> np.ndarray:
-    return rows
+def _added_rows(index: Index, first: Reading, has_keyword: np.ndarray) -> np.ndarray:
+    """Of the unread passages with a keyword, a few from each text, evenly spread."""
+    rows = np.setdiff1d(np.flatnonzero(has_keyword), first.rows)
+    limit = max(ADDED_IN_ALL // index.fitted_count, 1)
+    of_texts = (rows[span] for span in spans(index.passage_text[rows], index.text_count))
+    return np.concatenate([each[:: -(-len(each) // limit) or 1] for each in of_texts])
+
+
+def _by_likeness(judged: Reading) -> Reader:
+    """The judge would take seconds over many passages. These get the side of the judged ones that they resemble."""
+    known, sides = judged.vectors[judged.counts], judged.side[judged.counts]
+
+    def read(passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        vectors = unit(encode(passages))
+        return vectors, np.zeros(len(vectors)), expected_errors(vectors, known, sides).clip(-1, 1)
+
+    return read
 
 
 def _notes(dimension: Dimension, sides: np.ndarray) -> tuple[str, ...]:
@@ -122,8 +135,9 @@ def _said(index: Index, dimension: Dimension) -> tuple[str, ...]:
     rules = {rule.lower(): getattr(dimension, name) for name, rule in KEYWORDS.items()}
     return (
         f"Each text was searched for its {_quota(index)} passages nearest to the statements. An entailment model "
-        f"({judge.MODEL}, revision {judge.REVISION}, tuned by PolScale on model-labelled passages) judged the "
-        f"relevance and side of each, and those with a relevance of {dimension.relevance:g} or more counted.",
+        f"({MODEL}, revision {REVISION}, tuned by PolScale on model-labelled passages) judged the "
+        f"relevance and side of each, and those with a relevance of {dimension.relevance:g} or more counted. Doubtful "
+        "sides were settled by the wording that sets the texts apart on this issue.",
         *(f"The analyst's rule was: {rule} {' or '.join(words)}." for rule, words in rules.items() if words),
         "A score is the mean side of a text's passages, from −1 to 1, and a position is the score standardised over "
         "the texts that have one. Intervals are 95% intervals of that mean.",
@@ -132,7 +146,7 @@ def _said(index: Index, dimension: Dimension) -> tuple[str, ...]:
 
 def first_matches(index: Index, dimension: Dimension) -> pd.DataFrame:
     """A quick look while the poles are being written: a few passages on the issue, with their text and side."""
-    poles = Poles(dimension.low, dimension.high)
+    poles = PoleJudge(dimension.low, dimension.high)
     rows = quick_search(index, poles.low + poles.high, FIRST_MATCHES)
     _, relevance, side = poles.read(passages := index.quoted(rows))
     table = pd.DataFrame({"text": index.passage_text[rows], "passage": passages, "side": side})

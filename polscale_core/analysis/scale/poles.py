@@ -1,16 +1,43 @@
-"""Check the poles of a dimension: whether they are opposed, and whether a built-in issue covers them."""
+"""The poles of an own dimension: judging passages by them, and checking them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from polscale_core.choices import ISSUES
+from polscale_core.analysis.scale.search import closeness
 from polscale_core.methods.arrays import unit
+from polscale_core.methods.sides import Wording
 from polscale_core.models.encoder import encode
 from polscale_core.models.judge import judge
 from polscale_core.settings.dimensions import Dimension, built_in
 
+# For the lesser and the greater of the judge's two log odds, and for the closeness: fitted on held-out labels.
+RELEVANCE_WEIGHTS, RELEVANCE_BIAS = (0.22, 0.67, 6.5), -4.0
 SAME_ISSUE = 0.2
 AGREEING = 0.3
 COVERED_COSINE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class PoleJudge:
+    low: tuple[str, ...]
+    high: tuple[str, ...]
+    wording: Wording | None = None
+
+    def read(self, passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each passage is judged beside the nearest statement of each pole. The judge's own leaning cancels out."""
+        vectors, pairs = unit(encode(passages)), []
+        for statements in (self.low, self.high):
+            nearest = (vectors @ unit(encode(statements)).T).argmax(axis=1)
+            pairs += [(passage, statements[place]) for passage, place in zip(passages, nearest, strict=True)]
+        on_issue, support = (values.reshape(2, -1) for values in judge(pairs))
+        close = closeness(vectors, unit(encode(self.low + self.high)))
+        relevance = expit(np.dot(RELEVANCE_WEIGHTS, [*np.sort(on_issue, axis=0), close]) + RELEVANCE_BIAS)
+        side = (support[1] - support[0]) / 2
+        return vectors, relevance, self.wording.settled(vectors, side) if self.wording else side
 
 
 def pole_warnings(dimension: Dimension) -> list[str]:
@@ -19,7 +46,8 @@ def pole_warnings(dimension: Dimension) -> list[str]:
     cosines = unit(encode(low)) @ unit(encode(high)).T
     pairs = [(statement, high[place]) for statement, place in zip(low, cosines.argmax(axis=1), strict=True)]
     pairs += [(statement, low[place]) for statement, place in zip(high, cosines.argmax(axis=0), strict=True)]
-    relevance, support = judge(pairs)
+    on_issue, support = judge(pairs)
+    relevance = expit(on_issue)
     if relevance.max() < SAME_ISSUE:
         return [
             "The two poles do not seem opposed: they are about different things. Write two sides of one issue."
