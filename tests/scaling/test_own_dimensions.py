@@ -1,4 +1,5 @@
 import io
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,14 +20,17 @@ from polscale_core import (
     telling_passages,
 )
 from polscale_core.analysis.descriptions import scale_methods
-from polscale_core.analysis.scale.poles import pole_warnings
+from polscale_core.analysis.scale.poles import ally_of, covering_issue, pole_warnings
 from polscale_core.cli import main
 from polscale_core.corpus import Corpus, Text
 from polscale_core.files import csv_bytes
+from polscale_core.jobs.saving import save_study
 from polscale_core.jobs.teaching import correction_of, preview
 from polscale_core.readers import Upload, read_table
 from polscale_core.settings.corrections import corrections_from_table, corrections_table
 from polscale_core.settings.dimensions import dimension_from_table
+from polscale_core.study.collection import Collection
+from polscale_core.study.model import Parties, Study
 from polscale_core.study.scale_choices import ScaleChoices
 
 REBUTTAL = Path(__file__).parents[1] / "fixtures" / "hard-inputs" / "rebuttal"
@@ -274,3 +278,54 @@ def test_the_first_matches_show_each_side(corpus):
     matches = preview(corpus, NUCLEAR).set_index("passage")
     assert matches.loc[CLOSING, "side"] < 0 < matches.loc[MANY_MORE, "side"]
     assert matches.loc[CLOSING, "label"] == "closers"
+
+
+def test_a_built_in_issue_is_offered_only_where_it_covers_the_statements():
+    assert (
+        covering_issue(Dimension("Let more migrants settle here.", "Immigration has to be limited."))
+        == "immigration"
+    )
+    assert covering_issue(NUCLEAR) is None
+
+
+def test_a_built_in_issue_helps_only_with_its_own_divide():
+    assert ally_of(TAXES) == ("redistribution", 1)
+    assert ally_of(Dimension(TAXES.high, TAXES.low)) == ("redistribution", -1)
+    quotas = Dimension(
+        "There should be no EU quotas for asylum seekers.", "Asylum seekers should be shared out."
+    )
+    assert ally_of(quotas) is None
+
+
+def test_a_built_in_dimension_can_be_taught_too(manifestos):
+    label, settings = "Workers' Alliance 2024", ScaleSettings(dimension="economic")
+    before = scale_texts(manifestos, settings)
+    left = counted_passages(before).query("label == @label and verdict == 'low'")["passage"][:3]
+    after = scale_texts(
+        manifestos, replace(settings, corrections=[Correction(each, "high") for each in left])
+    )
+    assert column(after, "score")[label] > column(before, "score")[label] + 1
+    assert set(counted_passages(after).set_index("passage")["side"][left]) == {1}
+    assert not set(passages_to_label(after)["passage"]) & set(left)
+    assert "labelled 3 passages" in scale_methods(after)
+
+
+def test_many_passages_with_a_keyword_take_the_side_of_those_like_them(corpus):
+    sites = [f"We will build reactor number {number} on the coast." for number in range(100)]
+    longer = Corpus((*corpus.texts, Text.of("many", " ".join(sites), "en")))
+    plain, widened = scaled(longer), scaled(longer, also_words="reactor")
+    assert column(plain, "passages")["many"] + 25 < column(widened, "passages")["many"]
+    assert (counted_passages(widened).query("label == 'many'")["side"] > 0).all()
+
+
+def test_a_saved_study_does_not_quote_a_text_that_was_left_out(corpus):
+    choices = ScaleChoices().correcting(
+        "economic", [correction_of(corpus, "builders", "builders", REACTORS, "low")]
+    )
+    assert choices.corrections_in(corpus)["economic"]
+    rest = Corpus(corpus.texts[1:])
+    parties = Parties(Collection(False, earlier=rest, found=rest), replace(choices, axis="wordfish"))
+    for everything in (False, True):
+        save_study(Study(parties), stream := io.BytesIO(), everything=everything)
+        with zipfile.ZipFile(stream) as archive:
+            assert any(REACTORS.encode() in archive.read(name) for name in archive.namelist()) == everything

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from polscale_core.analysis.scale.fit import SAYS_NOTHING, Fit
-from polscale_core.analysis.scale.poles import PoleJudge, pole_warnings
+from polscale_core.analysis.scale.poles import PoleJudge, ally_of, pole_warnings
 from polscale_core.analysis.scale.reading import NO_SIDE, Reader, Reading, taught
 from polscale_core.analysis.scale.search import best_of_each, quick_search, search, with_words
-from polscale_core.choices import KEYWORDS
+from polscale_core.choices import DIMENSIONS, KEYWORDS
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
 from polscale_core.methods.arrays import spans, unit
@@ -94,7 +94,7 @@ def _first_reading(index: Index, low: tuple[str, ...], high: tuple[str, ...]) ->
     is_close = found.closeness >= np.clip(best - MAX_GAP, *MIN_CLOSENESS)
     rows = found.rows[best_of_each(texts, np.where(is_close, found.closeness, np.nan), _quota(index))]
 
-    judge, texts = PoleJudge(low, high), index.passage_text[rows]
+    judge, texts = PoleJudge(low, high, ally_of(Dimension(low, high))), index.passage_text[rows]
     vectors, relevance, side = judge.read(index.quoted(rows))
     teaches = index.fitted[texts] & (relevance >= Dimension.relevance)
     wording = wording_of_sides(
@@ -133,11 +133,16 @@ def _notes(dimension: Dimension, sides: np.ndarray) -> tuple[str, ...]:
 
 def _said(index: Index, dimension: Dimension) -> tuple[str, ...]:
     rules = {rule.lower(): getattr(dimension, name) for name, rule in KEYWORDS.items()}
+    allies = filter(None, [_first_reading(index, dimension.low, dimension.high)[1].ally])
     return (
         f"Each text was searched for its {_quota(index)} passages nearest to the statements. An entailment model "
         f"({MODEL}, revision {REVISION}, tuned by PolScale on model-labelled passages) judged the "
         f"relevance and side of each, and those with a relevance of {dimension.relevance:g} or more counted. Doubtful "
         "sides were settled by the wording that sets the texts apart on this issue.",
+        *(
+            f"The model of the built-in dimension {DIMENSIONS[issue]} had an equal say in the sides."
+            for issue, _ in allies
+        ),
         *(f"The analyst's rule was: {rule} {' or '.join(words)}." for rule, words in rules.items() if words),
         "A score is the mean side of a text's passages, from −1 to 1, and a position is the score standardised over "
         "the texts that have one. Intervals are 95% intervals of that mean.",

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from polscale_core.choices import ISSUES
+from polscale_core.analysis.scale.sample import vectors_of
 from polscale_core.analysis.scale.search import closeness
+from polscale_core.choices import BUILT_IN_NAMES, ISSUES
 from polscale_core.methods.arrays import unit
 from polscale_core.methods.sides import Wording
 from polscale_core.models.encoder import encode
+from polscale_core.models.heads import shipped_heads
 from polscale_core.models.judge import judge
 from polscale_core.settings.dimensions import Dimension, built_in
 
@@ -18,13 +20,17 @@ from polscale_core.settings.dimensions import Dimension, built_in
 RELEVANCE_WEIGHTS, RELEVANCE_BIAS = (0.22, 0.67, 6.5), -4.0
 SAME_ISSUE = 0.2
 AGREEING = 0.3
-COVERED_COSINE = 0.8
+COVERED_COSINE = 0.67
+SAME_DIVIDE = 1.2  # Of the 2 between the ends of a built-in issue.
 
 
 @dataclass(frozen=True, eq=False)
 class PoleJudge:
+    """`ally` is a built-in issue with the same two sides, and +1 or −1 for whether it runs the same way."""
+
     low: tuple[str, ...]
     high: tuple[str, ...]
+    ally: tuple[str, int] | None = None
     wording: Wording | None = None
 
     def read(self, passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -37,6 +43,9 @@ class PoleJudge:
         close = closeness(vectors, unit(encode(self.low + self.high)))
         relevance = expit(np.dot(RELEVANCE_WEIGHTS, [*np.sort(on_issue, axis=0), close]) + RELEVANCE_BIAS)
         side = (support[1] - support[0]) / 2
+        if self.ally:
+            issue, sign = self.ally
+            side = (side + sign * _built_in_sides(passages, issue)) / 2
         return vectors, relevance, self.wording.settled(vectors, side) if self.wording else side
 
 
@@ -72,3 +81,15 @@ def covering_issue(dimension: Dimension) -> str | None:
     cosines = {name: topic(built_in(name)) @ topic(dimension) for name in ("eu", *ISSUES)}
     best = max(cosines, key=cosines.__getitem__)
     return best if cosines[best] >= COVERED_COSINE else None
+
+
+def ally_of(dimension: Dimension) -> tuple[str, int] | None:
+    """A covering issue may help to judge sides, but only if it too puts these poles at opposite ends."""
+    if (issue := covering_issue(dimension)) is None:
+        return None
+    gap = _built_in_sides(dimension.high, issue).mean() - _built_in_sides(dimension.low, issue).mean()
+    return (issue, int(np.sign(gap))) if abs(gap) >= SAME_DIVIDE else None
+
+
+def _built_in_sides(passages: Sequence[str], issue: str) -> np.ndarray:
+    return shipped_heads().read(vectors_of(list(passages)))[1][:, BUILT_IN_NAMES.index(issue)]
