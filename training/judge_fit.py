@@ -28,7 +28,7 @@ SHARES = np.array([[1, 0, 0], [0.7, 0.27, 0.03], [0.05, 0.9, 0.05], [0.03, 0.27,
 
 
 class Fitting:
-    """`examples` has `passage`, `statement` and `support`, which is NaN where the passage is off the issue.
+    """`examples` has `passage`, and the `statement`, `support` and `kind` of judge_codebook.md.
 
     `folder` has the published model, and keeps the progress, so that a run can be stopped and resumed.
     """
@@ -40,6 +40,7 @@ class Fitting:
         pairs = list(zip(examples["passage"], examples["statement"], strict=True))
         self.sequences = judge.token_pairs(judge.load_tokenizer(folder), pairs)
         self.support = examples["support"].to_numpy()
+        self.tells_relevance = torch.tensor((examples["kind"] != "inferred").to_numpy(np.float32))
         self.words = deberta.word_states(weights)
         self.lower = [deberta.load_layer(deberta.layer_model(weights, n)) for n in range(FROZEN_LAYERS)]
         self.upper = UpperLayers(weights, range(FROZEN_LAYERS, judge.LAYERS))
@@ -125,5 +126,7 @@ class Fitting:
         support = self.support[rows]
         on_issue = torch.tensor(np.isfinite(support), dtype=torch.float32)
         shares = torch.tensor(SHARES[np.nan_to_num(support).astype(int) + 2]) * on_issue[:, None]
-        relevance = functional.binary_cross_entropy_with_logits(logits[:, 0], on_issue, reduction="sum")
+        relevance = functional.binary_cross_entropy_with_logits(
+            logits[:, 0], on_issue, self.tells_relevance[rows], reduction="sum"
+        )
         return relevance + functional.cross_entropy(logits[:, 1:], shares, reduction="sum")
