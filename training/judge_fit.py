@@ -109,8 +109,8 @@ class Fitting:
 
         optimiser.step(loss)
         with torch.no_grad():
-            head.weight /= spread
-            head.bias -= head.weight @ centre
+            head.weight.div_(spread)
+            head.bias.sub_(head.weight @ centre)
 
     def _steps(self, rows: np.ndarray) -> list[list[np.ndarray]]:
         random, batches = np.random.default_rng(0), []

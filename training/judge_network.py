@@ -53,9 +53,8 @@ class UpperLayers(torch.nn.Module):
         return result.view(*values.shape[:-1], -1)
 
     def _normalised(self, values: torch.Tensor, name: str) -> torch.Tensor:
-        return functional.layer_norm(
-            values, values.shape[-1:], *self.frozen[f"{name}.LayerNorm"], deberta.EPSILON
-        )
+        gain, bias = self.frozen[f"{name}.LayerNorm"]
+        return functional.layer_norm(values, values.shape[-1:], gain, bias, deberta.EPSILON)
 
     def _attention(self, states: torch.Tensor, layer: str) -> torch.Tensor:
         batch, length, width = states.shape
