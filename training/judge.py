@@ -20,7 +20,7 @@ SECONDS_BETWEEN_SAVES = 120
 
 
 def examples(data: Path) -> pd.DataFrame:
-    written = pd.read_csv(HERE / "written.csv")[["text"]]
+    written = pd.concat(pd.read_csv(HERE / name)[["text"]] for name in ("written.csv", "judge_written.csv"))
     texts = pd.concat([real_passages(data), written.assign(digest=written["text"].map(digest))])
     table = pd.read_csv(HERE / "judge_examples.csv")
     passages = table["digest"].map(texts.drop_duplicates("digest").set_index("digest")["text"])
@@ -34,7 +34,7 @@ def print_accuracy(table: pd.DataFrame) -> None:
     is_on, has_side = table["support"].notna(), table["support"].abs() > 0
     area = mannwhitneyu(on_issue[is_on], on_issue[~is_on]).statistic / is_on.sum() / (~is_on).sum()
     right = (np.sign(support) == np.sign(table["support"]))[has_side].mean()
-    print(f"On {len(table):,} pairs with unseen statements: relevance AUC {area:.2f}, side right {right:.0%}")
+    print(f"On {len(table):,} left-out pairs: relevance AUC {area:.2f}, side right {right:.0%}")
 
 
 if __name__ == "__main__":
