@@ -12,6 +12,8 @@ from pages.widgets.editor import editor
 from pages.widgets.router import route
 from pages.widgets.table_options import table_options
 from pages.widgets.text_viewer import text_viewer
+from polscale_core.analysis.scale.suggestion import Suggestion, suggestion
+from polscale_core.choices import METHODS
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
 from polscale_core.plurals import counted
@@ -43,6 +45,8 @@ def show() -> None:
     joined = job.work.texts.metadata.name if job.work.texts.metadata else None
     feedback.notices([notice for notice in corpus.notices if notice.subject == joined], expanded=True)
     feedback.notices([notice for notice in corpus.notices if notice.subject != joined], expanded=True)
+    suggested = suggestion(corpus) if corpus and job is sources.PARTIES else Suggestion("")
+    st.caption(suggested.reason)
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Analyse these {len(corpus):,} texts" if len(corpus) > 1 else "Analyse"
         st.button(
@@ -53,12 +57,21 @@ def show() -> None:
             args=(job.page,),
             disabled=not corpus,
         )
+        if suggested.method:
+            st.button(
+                f"Analyse with {METHODS[suggested.method]}", on_click=_analyse_with, args=(suggested.method,)
+            )
         if job.work.texts.edits.removed:
             st.button("Bring back removed texts", on_click=job.update_texts, args=(Collection.restoring,))
     if job.work.texts.listed:
         _editor(job)
     else:
         st.info("No text is left. Upload more, change the filters, or bring back what you removed.")
+
+
+def _analyse_with(method: str) -> None:
+    session.change("parties.settings.axis", method)
+    session.go_to("scale")
 
 
 def _more(job: sources.Job) -> None:

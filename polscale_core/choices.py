@@ -28,3 +28,8 @@ KEYWORDS = {
     "never_words": "Never count passages with",
 }
 BUILT_IN_NAMES = tuple(name for name in DIMENSIONS if name != "auto")
+
+
+def score_range(dimension: str) -> tuple[int, int]:
+    """The ends of the expert survey's scale."""
+    return (1, 7) if dimension == "eu" else (0, 10)

@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import least_squares
 
-from polscale_core.analysis.scale.built_in import built_in_dimension, calibrated, score_range, uncalibrated
+from polscale_core.analysis.scale.built_in import built_in_dimension, calibrated, uncalibrated
 from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
-from polscale_core.choices import BUILT_IN_NAMES
+from polscale_core.choices import BUILT_IN_NAMES, score_range
 from polscale_core.models.heads import WEIGHTS_FILE, Heads
 from training.accuracy import print_accuracy
 from training.examples import examples

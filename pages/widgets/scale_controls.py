@@ -10,13 +10,13 @@ from pages.widgets import feedback, own_dimension, session, word_lists
 from pages.widgets.editor import editor
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.analysis.scale.debates import has_debates
-from polscale_core.choices import DIMENSIONS, MEASURES, METHODS
+from polscale_core.choices import BUILT_IN_NAMES, DIMENSIONS, ISSUES, MEASURES, METHODS
 from polscale_core.corpus import Corpus
 from polscale_core.settings.scale import Named
 from polscale_core.study.scale_choices import ScaleChoices
 
 SCALE = "parties.settings"
-NEW = "new"
+NEW, AN_ISSUE = "new", "issue"
 FINDS = {
     "wordfish": "Wordfish finds the main difference in word use.",
     "wordshoal": "Wordshoal finds the divide that comes back from debate to debate.",
@@ -48,7 +48,10 @@ def what_to_measure(corpus: Corpus) -> bool:
         st.caption(f"{FINDS[choices.axis]} Go back to other dimensions under Advanced.")
         return True
     writing = st.session_state.get("writing", False)
-    titles = named_axes(choices) | {
+    named = named_axes(choices)
+    titles = {axis: named[axis] for axis in BUILT_IN_NAMES if axis not in ISSUES} | {
+        AN_ISSUE: "One issue",
+        **{axis: named[axis] for axis in choices.own},
         NEW: "Another of your own" if choices.own else "Your own",
         "auto": DIMENSIONS["auto"],
     }
@@ -61,10 +64,14 @@ def what_to_measure(corpus: Corpus) -> bool:
         st.segmented_control,
         "What to measure",
         "dimension",
-        NEW if writing else choices.axis,
+        NEW if writing else AN_ISSUE if choices.axis in ISSUES else choices.axis,
         _choose,
         **options,
     )
+    with st.container():
+        if choices.axis in ISSUES and not writing:
+            options |= {"options": list(ISSUES), "format_func": ISSUES.get}
+            session.bound(st.pills, "Which issue", "issue", choices.axis, _choose, **options)
     axis = choices.settings(corpus).axis
     with st.container():
         if writing:
@@ -76,6 +83,7 @@ def what_to_measure(corpus: Corpus) -> bool:
 
 def _choose(axis: str) -> None:
     st.session_state["writing"] = axis == NEW
+    axis = next(iter(ISSUES)) if axis == AN_ISSUE else axis
     if axis != NEW:
         session.update(SCALE, lambda now: replace(now, axis=axis) if axis in (*DIMENSIONS, *now.own) else now)
 

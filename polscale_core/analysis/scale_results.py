@@ -40,7 +40,7 @@ def as_results(scale: Scale) -> Results:
         "similarity": scale.similarity,
     }
     if are_members(scale.table):
-        tables["members"] = partial(members, scale.table, "position")
+        tables["members"] = partial(members, scale.table, "score" if "score" in scale.table else "position")
     if settings.intervals and (gaps := scale.fit.deviations) is not None:
         tables["resamples"] = lambda: pd.DataFrame(gaps.T[scale.rows], scale.table["label"]).rename(
             columns=str

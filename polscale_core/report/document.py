@@ -87,7 +87,7 @@ def report_html(report: Report) -> str:
     return Template((ASSETS / "report.html").read_text(encoding="utf-8"), autoescape=True).render(
         report=report,
         plotly=get_plotlyjs(),
-        chart=lambda figure: chart_html(figure, plotly=False),
+        chart=lambda figure, key: chart_html(figure, f"chart-{key}", plotly=False),
         table=_table_html,
         references=[reference for key, reference in REFERENCES.items() if key in cited],
     )

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from polscale_core.choices import DIMENSIONS
+import numpy as np
+
+from polscale_core.choices import DIMENSIONS, score_range
 from polscale_core.report.exhibit import Exhibit, Shown
 from polscale_core.report.figures import strips
 
@@ -12,7 +14,7 @@ def profile(shown: Shown) -> Exhibit | None:
         return None
     table, order = shown.results["issues"], list(shown.results["scale"]["label"])
     cells = table[table["dimension"] != "left-right"]
-    lowest, highest = (cells["dimension"].map({"eu": end}).fillna(usual) for end, usual in ((1, 0), (7, 10)))
+    lowest, highest = np.array([score_range(name) for name in cells["dimension"]]).T
     cells = cells.assign(
         column=cells["dimension"].map(DIMENSIONS),
         value=cells["score"],

@@ -58,6 +58,7 @@ def test_every_view_of_the_scale(visit, address):
         ("Heat map", "similarity"),
         ("Two dimensions", "two-dimensions"),
         ("Over time", "over-time"),
+        ("Issues", "issues"),
     ):
         click(page, view)
         assert "Heritage Party" in chart(page, key).inner_text()

@@ -9,7 +9,7 @@ import pandas as pd
 from polscale_core.analysis.scale.fit import SAYS_NOTHING, TOO_LITTLE, Fit
 from polscale_core.analysis.scale.reading import Reading, taught
 from polscale_core.analysis.scale.sample import BUDGET, Sample, read_sample, vectors_of
-from polscale_core.choices import BUILT_IN_NAMES, ISSUES
+from polscale_core.choices import BUILT_IN_NAMES, ISSUES, score_range
 from polscale_core.methods.language_removal import MIN_TEXTS_PER_LANGUAGE
 from polscale_core.methods.sampling import clustered_means
 from polscale_core.models.conversion import LARGE
@@ -48,10 +48,6 @@ class Votes:
         """From 0 to 1. A text with little of it stays near the middle of the scale."""
         weight = np.bincount(self.texts, self.weight, len(self.prior)) + self.prior
         return 1 - PRIOR_PASSAGES / weight
-
-
-def score_range(name: str) -> tuple[int, int]:
-    return (1, 7) if name == "eu" else (0, 10)
 
 
 def calibrated(lean: np.ndarray, span: tuple[int, int]) -> np.ndarray:

@@ -83,7 +83,7 @@ def dot_plot(
 
 
 def row_label(text: str, canvas: Canvas) -> str:
-    return wrapped(text, canvas.width * 0.3)
+    return wrapped(text, canvas.width * (0.42 if canvas.is_narrow else 0.3))
 
 
 def row_chart(

@@ -140,7 +140,7 @@ def axis_title(markup: str, length: float) -> dict[str, Any]:
     return {"text": markup, "font": {"color": MUTED, "size": size}, "standoff": 10}
 
 
-def chart_html(figure: go.Figure, *, plotly: bool | str = True) -> str:
+def chart_html(figure: go.Figure, name: str = "chart", *, plotly: bool | str = True) -> str:
     """A page with Plotly inside it, or in the file that `plotly` names; or, without it, the chart alone."""
     config = CONFIG | {"toImageButtonOptions": figure.layout.meta or {}}
-    return str(figure.to_html(include_plotlyjs=plotly, full_html=bool(plotly), config=config))
+    return str(figure.to_html(include_plotlyjs=plotly, full_html=bool(plotly), config=config, div_id=name))
