@@ -25,6 +25,7 @@ LETTERS = {
     "l": "law-and-order",
     "m": "religion",
 }
+TAX_WORDS = r"\btax(?:es|ation)?\b|steuer(?!zahl|geld|ung)|impuesto|imposto|belasting|skat|impôt|\badó"
 SIDES = list(BUILT_IN_NAMES)
 
 
@@ -45,6 +46,13 @@ def examples(data: Path) -> pd.DataFrame:
     written = pd.read_csv(HERE / "written.csv").assign(sample="written", country="")
     table = pd.concat([real, written], ignore_index=True).rename(columns={"sample": "origin"})
     table = table.join(pd.DataFrame([sides(label) for label in table["label"]], columns=SIDES))
+    # The labels often count a call for lower taxes as economic alone, which leaves one side of redistribution bare.
+    cuts_taxes = (
+        (table["economic"] > 0)
+        & table["redistribution"].isna()
+        & table["text"].str.contains(TAX_WORDS, case=False)
+    )
+    table.loc[cuts_taxes, "redistribution"] = 1.0
     table["kind"] = table["label"].str[0]
     # A claim and its opposite share a topic and differ in side, which is what real passages seldom show.
     claimed = table[table["claim"].notna() & table[SIDES].abs().gt(0).any(axis=1)]
