@@ -6,11 +6,19 @@ DATA holds `scaling/SET/texts/*.txt` with `scaling/SET/gold.csv`, and `names/TOP
 import argparse
 from pathlib import Path
 
-from benchmarks import names_accuracy, own_dimensions, own_teaching, scale_accuracy, scale_doubt
+from benchmarks import (
+    names_accuracy,
+    own_dimensions,
+    own_teaching,
+    scale_accuracy,
+    scale_doubt,
+    scale_honesty,
+)
 
 PARTS = {
     "scale": scale_accuracy.report,
     "doubt": scale_doubt.report,
+    "honesty": scale_honesty.report,
     "peers": scale_accuracy.report_peers,
     "own-issues": own_dimensions.report_issues,
     "own-theses": own_dimensions.report_theses,

@@ -9,7 +9,6 @@ from scipy import sparse
 
 from polscale_core.analysis.scale.evidence import explained_by
 from polscale_core.analysis.scale.run import scale_texts
-from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
 from polscale_core.analysis.validation.evaluation import evaluate
 from polscale_core.corpus import Corpus
 from polscale_core.methods.wordfish import wordfish
@@ -39,23 +38,13 @@ def show(title: str, rows: list[dict[str, object]]) -> None:
 
 
 def report(data: Path) -> None:
-    named = [
-        _judged(data, name, column, ScaleSettings(dimension=dimension))
-        for name in (*MANIFESTOS, "es-congreso-2020", "ep5-semscale-sample")
-        for dimension, column in USUAL_COLUMNS.items()
-    ]
-    named.append(_judged(data, "us-senate-press-2005-2007", "nominate_dim1", ScaleSettings()))
-    show("Named dimensions (the two manifesto sets were used for tuning)", named)
-
+    """The built-in dimensions learned from these texts, so training/dimensions.py reports their accuracy."""
     published = ScaleSettings(as_published=True)
     auto = [ScaleSettings(dimension="auto", measure=measure) for measure in ("aggregation", "passage")]
     aligned = [ScaleSettings(dimension="auto", measure="alignment"), ScaleSettings(method="wordfish")]
     rows = [_judged(data, name, "lrgen", settings) for name in MANIFESTOS for settings in (published, *auto)]
     rows += [_judged(data, "ie-budget-2010", "government", each) for each in (published, *auto, *aligned)]
     show("Unsupervised axes", rows)
-    show(
-        "Left–right with one text for each language, 40 draws", [_one_each(data, name) for name in MANIFESTOS]
-    )
 
 
 def _judged(data: Path, name: str, column: str, settings: ScaleSettings) -> dict[str, object]:
@@ -75,13 +64,6 @@ def _judged(data: Path, name: str, column: str, settings: ScaleSettings) -> dict
         "language_r2": explained_by(scale).set_index("factor")["adjusted_r2"].get("language", 0.0),
         "flagged": int((scale.table["flag"] != "").sum()),
     }
-
-
-def _one_each(data: Path, name: str) -> dict[str, object]:
-    corpus, gold = load(data, name)
-    draws = (gold.groupby("language").sample(random_state=np.random.default_rng(seed)) for seed in range(40))
-    rs = [positions(subset(corpus, draw.index)).corr(draw["lrgen"]) for draw in draws]
-    return {"set": name, "median r": np.median(rs), "lower quartile": np.quantile(rs, 0.25)}
 
 
 def report_peers(data: Path) -> None:

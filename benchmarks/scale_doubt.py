@@ -50,6 +50,7 @@ def _compared(halves: list[Corpus], settings: ScaleSettings) -> dict[str, object
             other = second["position"][part.index]
             gap[part.index] = (own := part["position"]) - other * np.sign(own.corr(other))
             gap[part.index] -= gap[part.index].mean()
-    expected = np.hypot(first["high"] - first["position"], second["high"] - second["position"])
+    gap = gap.dropna()
+    expected = np.hypot(first["high"] - first["position"], second["high"] - second["position"])[gap.index]
     ratio = np.sqrt((gap**2).mean() / (expected**2).mean()) * 1.96
     return {"scale": settings.title, "gap ratio": ratio, "agreement": (gap.abs() <= expected).mean()}

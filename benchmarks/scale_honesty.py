@@ -31,7 +31,11 @@ def report(data: Path) -> None:
     shifts = (_scores(Corpus(tuple(swapped))) - _scores(corpus)).abs()
     show("Shift of scores with names swapped", shifts.agg(["mean", "max"]).reset_index().to_dict("records"))
     kept = [
-        {"issue": issue, "texts": len(corpus), "keep a score": _scores(_without(corpus, words))[issue].count()}
+        {
+            "issue": issue,
+            "texts": len(corpus),
+            "keep a score": _scores(_without(corpus, words))[issue].count(),
+        }
         for issue, words in ISSUE_WORDS.items()
     ]
     show("With the sentences on an issue deleted", kept)

@@ -23,7 +23,7 @@ SHOWN_MATCHES = 3
 
 def statements(corpus: Corpus, axis: str, poles: Dimension | None, *, is_own: bool) -> None:
     """`poles` is None for a new dimension."""
-    label = "Your statements" if is_own else "See or edit the statements that define this dimension"
+    label = "Your statements" if is_own else "See this dimension's statements, or edit them into your own"
     with st.expander(label, expanded=poles is None):
         st.caption(
             "Write what someone at each pole would say, in any language: one plain sentence on each line. "

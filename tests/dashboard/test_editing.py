@@ -167,7 +167,7 @@ def test_each_dimension_has_its_own_statements_title_and_known_column(visit, add
     click(page, "Validation")
     expect(chart(page, "validation")).to_contain_text("(lrecon)")
     click(page, "Party scale")
-    click(page, "See or edit the statements that define this dimension")
+    click(page, "See this dimension's statements, or edit them into your own")
     click(page, "Measure with these statements")
     expect(chart(page, "scale")).to_contain_text("Economic (edited)")
     click(page, "Taxes")
