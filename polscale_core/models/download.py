@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from polscale_core.errors import PolScaleError
 from polscale_core.progress import QUIET_SECONDS, Step
 
-CONDA_FORGE = "https://conda.anaconda.org/conda-forge/noarch"
+CONDA_CHANNEL = "conda-forge"
 CONNECT_SECONDS = 10
 SILENT_SECONDS = 60
 
@@ -27,10 +27,11 @@ def from_hub(
 
 def from_conda_forge(what: str, megabytes: int, package: str, sha256: str, folder: Path) -> None:
     """Unpack a package, given by its file name, into `folder`."""
+    from rattler import Channel
     from rattler.package_streaming import extract
 
     archive = folder / package
-    _download(what, megabytes, {f"{CONDA_FORGE}/{package}": archive})
+    _download(what, megabytes, {f"{Channel(CONDA_CHANNEL).base_url}noarch/{package}": archive})
     if hashlib.sha256(archive.read_bytes()).hexdigest() != sha256:
         raise PolScaleError(f"The download of {what} arrived damaged. Try again, or on another network.")
     extract(archive, folder)

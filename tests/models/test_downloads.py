@@ -53,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
 def point_at(url, monkeypatch):
     template = url + "/{repo_id}/resolve/{revision}/{filename}"
     monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-    monkeypatch.setattr(download, "CONDA_FORGE", url)
+    monkeypatch.setattr(download, "CONDA_CHANNEL", url)
 
 
 @pytest.fixture(autouse=True)
@@ -145,7 +145,7 @@ import signal, sys
 from polscale_core.cli import main
 from polscale_core.models import download
 signal.signal(signal.SIGINT, signal.default_int_handler)
-download.CONDA_FORGE = "{server.url}"
+download.CONDA_CHANNEL = "{server.url}"
 sys.exit(main(sys.argv[1:]))
 """
     command = [sys.executable, "-c", script, job[0], ASSETS / "examples" / job[1]]
