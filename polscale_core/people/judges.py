@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from polscale_core.models.encoder import piece_splitter
 from polscale_core.models.pipelines import default_pipeline, load_pipeline
 from polscale_core.people.articles import Articles, Span
 from polscale_core.people.lexicon import CASELESS, simplified
@@ -25,10 +27,18 @@ def marks_in(articles: Articles, stretches: Sequence[Span], pipeline: str | None
         language = articles.language_at(start)
         if pipeline or language == "zh" or not CASELESS.search(texts[number]):
             by_pipeline[pipeline or default_pipeline(language)].append(number)
+    for name in sorted(
+        by_pipeline
+    ):  # Any download shows its progress, and can be cancelled, only in this thread.
+        load_pipeline(name)
+    if texts and not pipeline:
+        piece_splitter()
     second: dict[int, np.ndarray] = {}
-    for name, numbers in sorted(by_pipeline.items()):
-        second.update(zip(numbers, _entities(name, [texts[number] for number in numbers]), strict=True))
-    first = [second[number] for number in range(len(texts))] if pipeline else name_chances(texts)
+    with ThreadPoolExecutor(1) as beside:
+        tagging = beside.submit(name_chances, [] if pipeline else texts)
+        for name, numbers in sorted(by_pipeline.items()):
+            second.update(zip(numbers, _entities(name, [texts[number] for number in numbers]), strict=True))
+    first = [second[number] for number in range(len(texts))] if pipeline else tagging.result()
     return [np.stack([marks, second.get(number, marks)]) for number, marks in enumerate(first)]
 
 

@@ -73,6 +73,7 @@ class Wording:
         self.article = stretch_of(self.articles.starts, mentions.start)
         self.sentence = stretch_of(self.articles.sentences, mentions.start)
         self.problem = ""
+        self._words: dict[int, dict[str, str]] = {}
         self._places: dict[str, list[int]] = {}
         # A word belongs to the nearest name, so a mention's reach ends at its neighbours.
         self.scale = np.array(
@@ -209,6 +210,23 @@ class Wording:
                 and not (needs_capital and articles.text[slice(*found.span())].islower())
             ]
         return self._places[phrase]
+
+    def words_in(self, sentence: int) -> dict[str, str]:
+        """By key, the words of a sentence that are neither names nor ordinary short words."""
+        if sentence not in self._words:
+            text, keys = self.articles.text, self.articles.keys
+            spans = word_spans(text, *self.articles.sentences[sentence : sentence + 2].tolist())
+            found = {keys[start:end]: text[start:end] for start, end in spans if end - start > 1}
+            self._words[sentence] = {word: found[word] for word in found if word not in self._dull}
+        return self._words[sentence]
+
+    @cached_property
+    def _dull(self) -> frozenset[str]:
+        parts = {
+            part for person in self.mentions.people for form in person.forms for part in key(form).split()
+        }
+        pieces = {piece for part in parts if UNSPACED.match(part) for piece in (part[1:], part[:-1])}
+        return self.function_words.union(parts, pieces, *map(words, ("speech", "male", "female")))
 
     def _kind(self, word: str) -> int:
         kind = self.kinds.get(word, OTHER)

@@ -1,6 +1,7 @@
 """The passages and words behind a name split."""
 
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,7 @@ import pandas as pd
 from polscale_core.analysis.camps.split import NameSplit
 from polscale_core.errors import PolScaleError
 from polscale_core.people.articles import Articles, spread, stretch_of
-from polscale_core.people.lexicon import key, words
-from polscale_core.people.wording import JOINED, OPPOSED, word_spans
-from polscale_core.text.script import UNSPACED
+from polscale_core.people.wording import JOINED, OPPOSED
 
 _LONGEST_PASSAGE = 600
 _SENTENCES_COUNTED = 3000
@@ -100,25 +99,18 @@ def typical_words(split: NameSplit, count: int = 8) -> pd.DataFrame:
 
     The score is a z-score of the log odds ratio. Names and ordinary short words are left out.
     """
-    wording, articles, sides = split.cast.wording, split.cast.mentions.articles, split.side_of_mentions
+    wording, sides = split.cast.wording, split.side_of_mentions
     counts: list[Counter[str]] = [Counter() for _ in split.camps]
     spellings: dict[str, str] = {}
     for side, counter in enumerate(counts):
         alone = np.setdiff1d(
             wording.sentence[sides == side], wording.sentence[(sides != side) & (sides >= 0)]
         )
-        for sentence in spread(alone.tolist(), _SENTENCES_COUNTED):
-            spans = word_spans(articles.text, *articles.sentences[sentence : sentence + 2].tolist())
-            found = {
-                articles.keys[start:end]: articles.text[start:end] for start, end in spans if end - start > 1
-            }
-            counter.update(found.keys())
-            spellings |= found
-    names = " ".join(key(form) for person in wording.mentions.people for form in person.forms)
-    dull = set(names.split()) | wording.function_words | words("speech") | words("male") | words("female")
-    usable = sorted(
-        word for word in spellings if word not in dull and not (UNSPACED.match(word) and word in names)
-    )
+        found = [wording.words_in(sentence) for sentence in spread(alone.tolist(), _SENTENCES_COUNTED)]
+        counter.update(chain.from_iterable(found))
+        for each in found:
+            spellings |= each
+    usable = sorted(spellings)
     seen = np.array([[counter[word] for word in usable] for counter in counts], float)
     rows = []
     for camp, own in zip(split.camps, seen, strict=True):
@@ -140,10 +132,10 @@ def suggested_camp_words(split: NameSplit, count: int = 12) -> pd.DataFrame:
     cast, labels = split.cast, split.cast.wording.labels
     mention, label = labels.uses
     usable = (cast.person[mention] >= 0) & labels.is_affiliation[label]
-    rows = []
-    for number in np.unique(label[usable]):
-        beside = mention[usable & (label == number)]
-        bearers, sides = np.bincount(cast.person[beside]), split.placement.sides[cast.person[beside]]
+    mention, label, sides_of, rows = mention[usable], label[usable], split.placement.sides, []
+    for number in np.flatnonzero(np.bincount(label) > 1):
+        beside = mention[label == number]
+        bearers, sides = np.bincount(cast.person[beside]), sides_of[cast.person[beside]]
         # A party stands beside several people again and again; a constituency beside one.
         reach = np.sqrt(bearers).sum() - np.sqrt(bearers.max())
         camp = split.camps[np.bincount(sides[sides >= 0]).argmax()] if sides.max() >= 0 else ""
