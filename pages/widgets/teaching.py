@@ -132,7 +132,7 @@ def view(shown: Shown) -> None:
     if agreement := shown.results.summary.facts.get("agreement"):
         st.success(plain(agreement))
         st.caption(
-            "Stop when this no longer rises. These are the hardest passages, so the rest will do better."
+            "Stop when this no longer rises. You are asked about the doubtful passages, so the others tend to do better."
         )
     else:
         st.caption(

@@ -78,7 +78,7 @@ def own_reading(index: Index, dimension: Dimension, corrections: Sequence[Correc
     )
     reading = taught(index, reading, corrections, judge.read)
     cases = [reading.is_corrected, never[reading.rows], also[reading.rows]]
-    relevance = in_context(index.passage_text[reading.rows], reading.relevance)
+    relevance = in_context(index.passage_text[reading.rows], reading.relevance * ~never[reading.rows])
     return replace(reading, relevance=np.select(cases, [reading.relevance, 0, 1], relevance))
 
 

@@ -77,6 +77,8 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None, *, budget
     unplaced = table[table["position"].isna() & (not isinstance(axis, Named))]
     notices += [Notice(row.label, f"{row.flag}.", True) for row in unplaced.itertuples()]
     notices += [Notice("Method", note) for note in fit.notes]
+    if settings.corrections and not isinstance(axis, Named):
+        notices.append(Notice("Method", "The corrections were not used: only a named dimension takes them."))
     if settings.reference_scores and not isinstance(axis, Wordscores):
         notices.append(Notice("Method", "The reference scores were not used: only Wordscores takes them."))
     table = table.drop(unplaced.index).sort_values(["position", "label"])
