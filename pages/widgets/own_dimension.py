@@ -27,7 +27,7 @@ def statements(corpus: Corpus, axis: str, poles: Dimension | None, *, is_own: bo
     with st.expander(label, expanded=poles is None):
         st.caption(
             "Write what someone at each pole would say, in any language: one plain sentence on each line. "
-            "One for each pole is enough, and three to five cover an issue better. Name the issue in each."
+            "One for each pole is enough, and three to five cover an issue better. Name concrete policies."
         )
         _editor(corpus, axis, poles, is_own)
 

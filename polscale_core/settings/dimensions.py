@@ -10,6 +10,7 @@ import pandas as pd
 from polscale_core.choices import DIMENSIONS, KEYWORDS
 from polscale_core.errors import PolScaleError
 from polscale_core.places import ASSETS
+from polscale_core.text.normal import folded
 from polscale_core.text.word_lists import entries
 
 # Name: the two ends, and the files of statements.
@@ -92,7 +93,7 @@ def dimension_from_table(table: pd.DataFrame, name: str) -> Dimension:
 def _by_pole(table: pd.DataFrame, name: str) -> dict[str, tuple[str, ...]]:
     """The statements of each pole. A row that names neither is a slip, and must not be dropped in silence."""
     table = table[table["statement"].str.strip() != ""]
-    poles = table["pole"].str.strip().str.lower()
+    poles = table["pole"].map(folded).astype(str)
     expected = list(poles[poles != ""].value_counts(sort=False).nlargest(2).index)
     for usual in (["low", "high"], ["left", "right"]):
         if poles.isin(usual).any() and all(get_close_matches(each, list(poles.unique())) for each in usual):

@@ -106,6 +106,12 @@ def test_an_issue_that_no_text_discusses_gives_no_scale(manifestos):
         scale_texts(manifestos, ScaleSettings(dimension=whaling))
 
 
+@pytest.mark.parametrize("name", ["left-right", "economic"])
+def test_a_rebuttal_is_on_the_other_side_of_a_built_in_dimension(name):
+    score = column(scale_texts(read(REBUTTAL), ScaleSettings(dimension=name)), "score")
+    assert score["lantern"] < score["meadow"] < score["rejecting"]
+
+
 def test_a_rebuttal_is_on_the_other_side():
     score = column(scale_texts(read(REBUTTAL), ScaleSettings(dimension=TAXES)), "score")
     assert score["lantern"] < 0 < min(score["rejecting"], score["granite"])

@@ -42,8 +42,8 @@ def own_dimension(index: Index, dimension: Dimension, corrections: Sequence[Corr
     fitted = mean[index.fitted & np.isfinite(mean)]
     if not len(fitted):
         raise PolScaleError(
-            f"No text discusses this issue ({dimension.title}), so there is no scale. If they should, reword the "
-            "statements, add keywords or lower the relevance."
+            f"No text discusses this issue ({dimension.title}), so there is no scale. If they should, write more "
+            "concrete statements, add keywords or lower the relevance."
         )
     centre, spread, margin = fitted.mean(), max(fitted.std(), MIN_SPREAD), 1.96 * error
     has_side = np.bincount(text, np.abs(side) >= NO_SIDE, size) > 0

@@ -16,7 +16,8 @@ from polscale_core.models.heads import shipped_heads
 from polscale_core.models.judge import judge
 from polscale_core.settings.dimensions import Dimension, built_in
 
-# For the lesser and the greater of the judge's two log odds, and for the closeness: fitted on held-out labels.
+# For the lesser and the greater of the judge's two log odds, and for the closeness: fitted on left-out labels.
+# The bias is more lenient than that fit, since `in_context` is strict with texts that have no clear passage.
 RELEVANCE_WEIGHTS, RELEVANCE_BIAS = (0.22, 0.67, 6.5), -4.0
 SAME_ISSUE = 0.2
 AGREEING = 0.3
