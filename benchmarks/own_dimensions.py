@@ -109,12 +109,18 @@ def report_theses(data: Path) -> None:
         answer = answers[on_thesis].set_index("author")["stance"]
         found = positions(by_author(answers), dimension)[answer.index]
         # A party that is not placed counts as the average one, so that abstaining gains nothing.
-        yes, no = (found.fillna(0)[answer == side] for side in (1, -1))
-        auc = mannwhitneyu(yes, no).statistic / len(yes) / len(no)
+        areas = _area(found.fillna(0), answer), _area(found.dropna(), answer)
         deleted = positions(by_author(answers[~on_thesis]), dimension)[answer.index]
-        rows.append((name, auc, found.notna().mean(), deleted.notna().mean()))
-    table = pd.DataFrame(rows, columns=["election", "AUC", "placed", "placed without their answer"])
+        rows.append((name, *areas, found.notna().mean(), deleted.notna().mean()))
+    table = pd.DataFrame(
+        rows, columns=["election", "AUC", "AUC of the placed", "placed", "placed without their answer"]
+    )
     show("Single Wahl-O-Mat theses", table.groupby("election", as_index=False).mean().to_dict("records"))
+
+
+def _area(found: pd.Series, answer: pd.Series) -> float:
+    yes, no = (found[answer[found.index] == side] for side in (1, -1))
+    return float(mannwhitneyu(yes, no).statistic / len(yes) / len(no)) if len(yes) and len(no) else np.nan
 
 
 def report_coal(data: Path) -> None:

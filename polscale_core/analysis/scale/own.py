@@ -31,6 +31,7 @@ ADDED_IN_ALL = 250
 MIN_CLOSENESS = 0.3, 0.4
 MAX_GAP = 0.2  # A passage this much further from the statements than its text's nearest is not worth judging.
 MIN_SPREAD = 0.15  # Where all texts agree, their small differences must not be stretched over the whole axis.
+TELLING = 0.25  # A weaker passage counts, but is too often on the wrong side to be quoted for it.
 TAKES_NO_SIDE = "takes no clear side"
 
 
@@ -47,12 +48,13 @@ def own_dimension(index: Index, dimension: Dimension, corrections: Sequence[Corr
         )
     centre, spread, margin = fitted.mean(), max(fitted.std(), MIN_SPREAD), 1.96 * error
     has_side = np.bincount(text, np.abs(side) >= NO_SIDE, size) > 0
+    pull = pd.Series(reading.relevance[counts] * side, reading.rows[counts])
     return Fit(
         position=(mean - centre) / spread,
         margin=margin / spread,
         flags=np.select([np.isnan(mean), ~has_side], [SAYS_NOTHING, TAKES_NO_SIDE], ""),
         ends=(dimension.low_end, dimension.high_end),
-        passage_pull=pd.Series(reading.relevance[counts] * side, reading.rows[counts]),
+        passage_pull=pull[pull.abs() >= TELLING],
         reading=reading,
         columns={
             "score": mean,
