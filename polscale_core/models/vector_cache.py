@@ -12,7 +12,7 @@ from typing import TypeVar
 from polscale_core.errors import PolScaleError
 from polscale_core.places import cache_folder
 
-MAX_VECTORS = 600_000  # About 500 MB.
+MAX_VECTORS = 600_000  # At most about 1 GB.
 KEYS_PER_QUERY = 5_000
 _NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 Result = TypeVar("Result")
