@@ -8,7 +8,9 @@ import streamlit as st
 
 from pages.widgets import exhibits, session, sources
 from pages.widgets.feedback import plain
+from polscale_core.analysis.scale.built_in import QUOTABLE
 from polscale_core.analysis.scale.lessons import LABELS_FOR_AGREEMENT
+from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.corpus import short_id
 from polscale_core.files import csv_bytes
 from polscale_core.jobs.teaching import correction_of
@@ -85,6 +87,8 @@ def passages(shown: Shown, label: str) -> None:
             with st.container(border=True, gap=None):
                 st.text(row["passage"])
                 mark = "your label" if row["passage"] in given else f"relevance {row['relevance']:.2f}"
+                if axis in BUILT_IN_NAMES and abs(row["relevance"] * row["side"]) < QUOTABLE:
+                    mark += " · unsure"
                 st.caption(plain(f"{row['source']} · {mark}"))
                 if verdict == NEITHER:
                     choices = {names[LOW]: LOW, names[HIGH]: HIGH}

@@ -16,8 +16,9 @@ from polscale_core.places import ASSETS
 WEIGHTS_FILE = ASSETS / "dimensions" / "weights.npz"
 COUNT = len(BUILT_IN_NAMES)
 TEMPERATURE = 0.06
-STATEMENTS_SHARE = 0.4
+STATEMENTS_SHARE = 0.55
 ABSTENTION = 2.0
+EMPHASIS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +48,11 @@ class Heads:
         """A first guess at relevance, from the sum of each passage's word vectors."""
         return _network(unit(word_sums), self.skimmer_inner, self.skimmer_outer)
 
-    def read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Relevance (0 to 1) and side (−1 to 1), from the large encoder's unit vectors."""
+    def read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Relevance (0 to 1), side (−1 to 1) and emphasis, from the large encoder's unit vectors.
+
+        Emphasis is 1 or more: a passage that is much like the statements says more about its author.
+        """
         vectors = whitened(vectors, self.whitening)
         outputs = _network(vectors, self.reader_inner, self.reader_outer)
         relevance, own, mentioned, echo, denial = np.split(outputs, [COUNT, 2 * COUNT, 3 * COUNT, -1], axis=1)
@@ -57,7 +61,8 @@ class Heads:
         share = STATEMENTS_SHARE * (1 - echo)
         side = (1 - share) * (2 * own - 1) + share * (high - low) / (high + low + ABSTENTION)
         # The encoder marks a plain denial well, but keeps it near what it denies. So that side is turned round.
-        return relevance, (1 - denial) * side - denial * (2 * mentioned - 1)
+        side = (1 - denial) * side - denial * (2 * mentioned - 1)
+        return relevance, side, (1 + high + low) ** EMPHASIS
 
 
 @cache

@@ -22,7 +22,7 @@ RELEVANT = 0.4
 # A text needs one passage this relevant. A long text has a few that seem to be on an issue by chance.
 CLEARLY_POLITICAL, CLEARLY_ON_ISSUE = 0.7, 0.85
 MIN_PASSAGES = 3
-QUOTABLE = 0.3
+QUOTABLE = 0.6  # Of relevance times side. Above it, six in seven passages were labelled on that side.
 STRETCHES = 16
 PRIOR_PASSAGES = 3.0
 SILENCE = 0.06  # The weight of saying nothing, for each political passage: a text that says little takes a mild side.
@@ -78,13 +78,12 @@ def built_in_dimension(
     # In a text that says nothing, what seemed relevant stays in doubt, and does not count.
     ceiling = np.where(votes.speaks[index.passage_text[reading.rows]], 1, 0.99 * RELEVANT)
     reading = replace(reading, relevance=np.minimum(reading.relevance, ceiling))
-    quotable = (reading.relevance >= 0.5) & (np.abs(reading.side) >= QUOTABLE)
     return Fit(
         position=position,
         margin=1.96 * context_error / spread,
         flags=np.select([~votes.speaks, count < MIN_PASSAGES], [SAYS_NOTHING, TOO_LITTLE], ""),
         ends=(poles.low_end, poles.high_end),
-        passage_pull=pd.Series(reading.relevance * reading.side, reading.rows)[quotable],
+        passage_pull=_telling(index, reading),
         reading=reading,
         columns={
             "score": score,
@@ -110,7 +109,7 @@ def _reading(
     index: Index, sample: Sample, heads: Heads, column: int, corrections: Sequence[Correction]
 ) -> Reading:
     def read(passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        relevance, side = heads.read(vectors := vectors_of(list(passages)))
+        relevance, side, _ = heads.read(vectors := vectors_of(list(passages)))
         return vectors, relevance[:, column], side[:, column]
 
     first = Reading(
@@ -123,9 +122,14 @@ def _votes(index: Index, sample: Sample, reading: Reading, name: str) -> Votes:
     counts, size = reading.counts, index.text_count
     rows, relevance = reading.rows[counts], reading.relevance[counts]
     texts = index.passage_text[rows]
-    chance = pd.Series(sample.chance, sample.rows).reindex(rows, fill_value=1).to_numpy()
+    drawn = pd.DataFrame(
+        {"chance": sample.chance, "emphasis": sample.emphasis[:, BUILT_IN_NAMES.index(name)]}, sample.rows
+    )
+    chance, emphasis = (
+        drawn.reindex(rows, fill_value=1).to_numpy().T
+    )  # Corrected passages need not have been drawn.
     # The root keeps a passage that was read against the odds from outweighing the rest.
-    weight = relevance**2 / np.sqrt(chance)
+    weight = emphasis * relevance**2 / np.sqrt(chance)
     weight *= np.bincount(texts, relevance**2 / chance)[texts] / np.bincount(texts, weight)[texts]
     political = np.bincount(index.passage_text[sample.rows], sample.relevance[:, 0] / sample.chance, size)
     return Votes(
@@ -176,6 +180,13 @@ def standardised(scores: np.ndarray, languages: np.ndarray, fitted: np.ndarray) 
     reference -= bias
     spread = float(np.fmax(reference.std(ddof=0), MIN_SPREAD))
     return ((scores - bias - reference.mean()) / spread).to_numpy(), spread
+
+
+def _telling(index: Index, reading: Reading) -> pd.Series:
+    """The pull of the passages that are safe to quote, and of each text's strongest."""
+    pull = pd.Series(reading.relevance * reading.side, reading.rows)[reading.counts]
+    strongest = pull.abs().groupby(index.passage_text[pull.index]).transform("max")
+    return pull[pull.abs() >= strongest.clip(upper=QUOTABLE)]
 
 
 def _notes(sample: Sample) -> tuple[str, ...]:

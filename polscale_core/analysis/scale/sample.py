@@ -17,6 +17,7 @@ from polscale_core.progress import Step
 from polscale_core.text.index import Index
 
 BUDGET = 40_000  # Passages in a run: about five minutes on two cores.
+MAX_QUOTA = 900
 ISSUE_QUOTA = 0.25  # Of the quota for left–right.
 UNLIKELY = 0.1  # A passage that seems less relevant than this does not fill up an issue's quota.
 
@@ -30,6 +31,7 @@ class Sample:
     vectors: np.ndarray
     relevance: np.ndarray
     side: np.ndarray
+    emphasis: np.ndarray
     share: float
 
 
@@ -54,7 +56,8 @@ def _chances(index: Index, heads: Heads) -> tuple[np.ndarray, np.ndarray]:
     step = Step("Choosing passages", len(index.passage_text))
     for rows in spans(index.passage_text, index.text_count):
         guess = heads.skim(space.sums(index.passage_counts[rows])).astype(float)
-        quota = 70 + 2.5 * np.sqrt(len(guess))
+        # The longest texts are parties' pooled speeches, which differ little, and so need more reading.
+        quota = max(70 + 2.5 * np.sqrt(len(guess)), min(len(guess) / 15, MAX_QUOTA))
         general = chances(guess[:, 0] ** 2 + 0.01, quota)
         for_issues = [
             chances(each**2 + 1e-9, ISSUE_QUOTA * quota) * np.minimum(1, each / UNLIKELY) ** 2
