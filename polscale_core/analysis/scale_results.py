@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from polscale_core.analysis.descriptions import scale_methods
+from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.analysis.scale.difference import Difference, Side, difference_in
 from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
 from polscale_core.analysis.scale.issues import issue_profile
@@ -39,8 +40,16 @@ def as_results(scale: Scale) -> Results:
         "marking-words": partial(marking_words, scale),
         "similarity": scale.similarity,
     }
+    # Single speakers are placed clearly better once the subjects of their debates are allowed for.
+    by_debate = (
+        isinstance(axis, Named)
+        and axis.is_built_in
+        and are_members(scale.table)
+        and has_debates(scale.corpus)
+    )
+    shows_score = "score" in scale.table and not by_debate
     if are_members(scale.table):
-        tables["members"] = partial(members, scale.table, "score" if "score" in scale.table else "position")
+        tables["members"] = partial(members, scale.table, "score" if shows_score else "position")
     if settings.intervals and (gaps := scale.fit.deviations) is not None:
         tables["resamples"] = lambda: pd.DataFrame(gaps.T[scale.rows], scale.table["label"]).rename(
             columns=str
@@ -59,7 +68,7 @@ def as_results(scale: Scale) -> Results:
         "measure": settings.measure,
         "as_published": settings.as_published,
         "metadata": scale.metadata_columns,
-        "score_range": list(scale.fit.score_range or ()),
+        "score_range": list(scale.fit.score_range or ()) if shows_score else [],
     }
     if scale.fit.reading is not None:
         tables["counted-passages"] = partial(counted_passages, scale)

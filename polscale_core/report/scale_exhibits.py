@@ -41,10 +41,10 @@ def group_columns(results: Results, name: str = "scale") -> list[str]:
 def grouped_table(results: Results, colour_by: str, name: str = "scale") -> pd.DataFrame:
     """What the figures need of each text in the table `name`, with the `group` that it is coloured by.
 
-    Where there is a score, it takes the place of the position.
+    A score takes the place of the position, unless the analysis gave it no range to be shown on.
     """
     table = results[name]
-    if "score" in table:
+    if "score" in table and results.summary.facts.get("score_range") != []:
         shown = {"score": "position", "score_low": "low", "score_high": "high"}
         table = table.drop(columns=list(shown.values()), errors="ignore").rename(columns=shown)
     group = table[colour_by] if colour_by in group_columns(results, name) else ""

@@ -75,7 +75,9 @@ def test_without_downloads_the_page_says_so_and_a_list_works(visit, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{hub.server_port}"
-        program = f"from polscale_core.models import download; download.CONDA_CHANNEL = {url!r}; import runpy; "
+        program = (
+            f"from polscale_core.models import download; download.CONDA_CHANNEL = {url!r}; import runpy; "
+        )
         command = (sys.executable, "-c", program + "runpy.run_module('polscale_core', run_name='__main__')")
         with dashboard(tmp_path, command, POLSCALE_CACHE=str(tmp_path / "cache"), HF_ENDPOINT=url) as (
             address,

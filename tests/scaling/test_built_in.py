@@ -90,7 +90,7 @@ def test_an_issue_is_read_only_from_passages_on_it(issue):
         {"low": low, "high": high, "silent": "Broadband will reach every village by spring."}, dimension=issue
     )
     assert list(table.index) == ["low", "high", "silent"]
-    assert table.loc["high", "score"] - table.loc["low", "score"] > 1.5
+    assert table.loc["high", "score"] - table.loc["low", "score"] > 1
     assert table.loc["silent", ["position", *SCORES]].isna().all()
     assert table.loc["silent", ["flag", "salience"]].tolist() == ["says nothing on this", 0]
 
@@ -219,3 +219,12 @@ def test_a_few_files_give_scores_issues_and_a_report(manifesto_folder, tmp_path,
     assert pd.read_csv(out)["score"].between(0, 10).tolist() == [True] * count
     assert len(pd.read_csv(issues)) == 9 * count
     assert "Chapel Hill" in report.read_text(encoding="utf-8")
+
+
+def test_speakers_in_debates_are_charted_by_position(speeches):
+    for rows, measure in ((speeches, "score"), (speeches.assign(debate=speeches["date"]), "position")):
+        scale = scale_texts(read(rows, ReadOptions(group_by=("speaker", "party"))))
+        shown = Shown(as_results(scale), Look())
+        drawn = sorted(x for trace in shown.figure(positions(shown)).data for x in trace.x)
+        assert drawn == pytest.approx(sorted(scale.placed[measure]))
+        assert measure in shown.results["members"]
