@@ -77,7 +77,7 @@ def test_named_dimensions_point_the_right_way_and_are_standardised(manifestos, d
 def test_an_own_dimension_works_from_another_language(manifestos):
     poles = Dimension(("Flüchtlinge sind willkommen.",), ("Wir schieben illegale Einwanderer ab.",))
     found = positions(manifestos, ScaleSettings(dimension=poles))
-    assert found["Patria y Familia 2024"] > found["Parti du Progrès 2024"]
+    assert found["Patria y Familia 2024"] > found["Centre Forward 2024"]
 
 
 def test_as_published_aggregation_is_the_papers_formula(planted):
