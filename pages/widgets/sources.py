@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pages.widgets import feedback, session, studies
 from polscale_core.corpus import Corpus
@@ -58,6 +59,10 @@ def uploader(
     def take() -> None:
         given = st.session_state[key]
         files = given if isinstance(given, list) else [given] if given else []
+        # Until a long run ends, the browser still shows this uploader, and sends its spent files with any click.
+        files = [file for file in files if isinstance(file, UploadedFile)]
+        if not files:
+            return
         session.fresh_key(name, renew=True)
         uploads = [Upload(file.name, file.getvalue()) for file in files]
         if (

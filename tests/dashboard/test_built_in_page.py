@@ -20,7 +20,7 @@ def test_one_text_gets_a_score_and_an_issue_lists_the_silent(visit, address, man
     click(page, "Try the fictional manifestos")
     together = table(page, "scale").set_index("label")["score"]
     np.testing.assert_allclose(together[alone.index], alone, atol=1e-3)
-    click(page, "Immigration")
+    click(page, "One issue")
     expect(chart(page, "scale").get_by_text("Says nothing on this")).to_be_visible()
     assert set(table(page, "scale").query("score.isna()")["flag"]) == {"says nothing on this"}
     for view in ("Why is it there?", "Similarity graph", "Two dimensions", "Over time", "Table", "Issues"):

@@ -173,7 +173,7 @@ def test_save_then_open_in_another_browser_and_delete(visit, address, tmp_path):
     (tmp_path / "report.html").write_bytes(download(first, "Download the report"))
     report = visit((tmp_path / "report.html").as_uri())
     expect(report.locator("#scale .js-plotly-plot")).to_contain_text("Fictional parties")
-    expect(report.get_by_text("MiniLM-L12-v2, revision")).to_be_visible()
+    expect(report.get_by_text("MiniLM-L12-v2, revision").first).to_be_visible()
 
     second = visit(f"{address}/save")
     expect(second.get_by_text("There is nothing to report yet")).to_be_visible()
