@@ -3,6 +3,17 @@ import os
 import pytest
 
 from benchmarks.browser import chromium, dashboard, new_page
+from polscale_core.models.conversion import LARGE, SMALL
+from polscale_core.models.encoder import encode
+from polscale_core.models.judge import judge
+
+
+@pytest.fixture(scope="package", autouse=True)
+def models():
+    """A slow download must not use up a page's time."""
+    for model in (SMALL, LARGE):
+        encode(["A first passage."], model=model)
+    judge([("A first passage.", "A statement.")])
 
 
 @pytest.fixture(scope="package")
