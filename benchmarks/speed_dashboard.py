@@ -101,9 +101,10 @@ def _four_browsers(data: Path, browser: Browser, address: str) -> float:
         page.locator("input[type=file]").set_input_files(files[number::4])
     for page in pages:
         chart(page, "scale")
+        settle(page)  # The first chart may be a first look.
     seconds = time.perf_counter() - started
     for number, page in enumerate(pages):
         drawn = chart(page, "scale").evaluate("plot => plot._fullLayout.yaxis.ticktext")
         expected = polscale.scale_texts(polscale.read(files[number::4])).table
-        assert drawn == list(expected["label"])
+        assert drawn == list(expected.sort_values("score", kind="stable")["label"])
     return seconds
