@@ -38,8 +38,19 @@ class Results:
             raise PolScaleError("This view was not saved with the study. Recompute to see it.")
         return self._tables[name]().copy(deep=False)
 
+    def including(self, tables: Mapping[str, Callable[[], pd.DataFrame]]) -> "Results":
+        return Results(self.summary, {**self._tables, **tables})
+
     def tables(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """Each table that can be made. One that cannot, such as a graph with no model at hand, costs no other."""
         for name in self._tables:
             with suppress(PolScaleError):
                 yield name, self[name]
+
+
+def apart_by_country(names: pd.Series, table: pd.DataFrame) -> pd.Series:
+    """A name for each row of `table`, with the country added where several share it, as parties' initials often do."""
+    if "country" not in table:
+        return names
+    is_shared = table["country"].groupby(names).transform("nunique") > 1
+    return names.mask(is_shared & (table["country"] != ""), names + " (" + table["country"] + ")")

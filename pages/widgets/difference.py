@@ -7,7 +7,7 @@ import streamlit as st
 from pages.widgets import exhibits, feedback, session
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes
-from polscale_core.jobs.reporting import chosen_difference, comparable
+from polscale_core.jobs.reporting import comparable
 from polscale_core.report import scale_exhibits
 from polscale_core.report.exhibit import Shown
 
@@ -24,19 +24,19 @@ def view(shown: Shown) -> None:
         chosen = [each for each in shown.look.compared[side] if each in names]
         session.bound(place.multiselect, label, f"side-{side}", chosen, partial(_choose, side), **options)
     try:
-        found = chosen_difference(parties, shown.results)
+        found, passages = scale_exhibits.difference(shown), scale_exhibits.separating_passages(shown)
     except PolScaleError as error:
         st.warning(feedback.plain(error))
         return
-    if found is None:
+    if found is None or passages is None:
         st.caption("Choose a text, several texts or a group on each side.")
         return
-    (st.success if found.is_real else st.info)(feedback.plain(found.verdict))
-    _, passages = scale_exhibits.difference(found.verdict, found.table, found.passages)
+    row = found.table.iloc[0]
+    (st.success if row["real"] else st.info)(feedback.plain(found.reading))
     st.caption(passages.reading)
-    exhibits.quotations_by(passages, "side", (found.first, found.second), source=["label", "source"])
+    exhibits.quotations_by(passages, "side", (row["first"], row["second"]), source=["label", "source"])
     with st.container(horizontal=True):
         exhibits.download("CSV", partial(csv_bytes, found.table), "difference.csv")
         exhibits.download(
-            "CSV of the passages", partial(csv_bytes, found.passages), "difference-passages.csv"
+            "CSV of the passages", partial(csv_bytes, passages.table), "difference-passages.csv"
         )

@@ -1,20 +1,19 @@
 """A study's results, with their look, as pages and the report show them."""
 
 from collections import defaultdict
-from contextlib import suppress
+from functools import cache, partial
 
 import pandas as pd
 
-from polscale_core.analysis.scale.difference import Difference, difference_in, groups_of
+from polscale_core.analysis.scale.difference import difference_in, groups_of
 from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.analysis.scale_results import as_results
 from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.jobs.results import analyses, provenance, results_of, unused_choices
-from polscale_core.report import scale_exhibits
 from polscale_core.report.document import CHAPTERS, Report, chapter, tables
-from polscale_core.report.exhibit import Exhibit, Shown
+from polscale_core.report.exhibit import Shown
 from polscale_core.report.figures.palette import MAX_GROUPS
 from polscale_core.results import Results
 from polscale_core.study.model import Parties, Study, Work
@@ -24,10 +23,12 @@ FULLY_READ_BYTES, SLOW_BYTES, FIRST_PASSAGES = 40_000, 400_000, 1200
 
 
 def shown(work: Work, name: str) -> Shown:
-    subject = ""
+    results, subject = results_of(work, name), ""
     if isinstance(work, Parties):
         subject = work.settings.plane_subject if name == "plane" else work.settings.axis
-    return Shown(results_of(work, name), work.look, work.JOB, subject, _group_places(work))
+    if name == "scale":
+        results = _with_difference(work, results)
+    return Shown(results, work.look, work.JOB, subject, _group_places(work))
 
 
 def first_look(parties: Parties) -> Shown | None:
@@ -66,19 +67,19 @@ def comparable(parties: Work, results: Results) -> dict[str, str]:
     return {text.id: text.label for text in texts} | {group: group for group in groups_of(results)}
 
 
-def chosen_difference(parties: Work, results: Results) -> Difference | None:
-    if not all(parties.look.compared):
-        return None
-    names = comparable(parties, results)
+def _with_difference(parties: Work, results: Results) -> Results:
+    """With the tables of the two sides that are compared. They follow from the others, so they are not stored."""
+    names = comparable(parties, results) if all(parties.look.compared) else {}
     first, second = ([names[each] for each in side if each in names] for side in parties.look.compared)
-    return difference_in(results, first, second) if first and second else None
-
-
-def _difference_exhibits(parties: Work, results: Results) -> list[Exhibit]:
-    with suppress(PolScaleError):  # The page says why these two cannot be compared.
-        if found := chosen_difference(parties, results):
-            return scale_exhibits.difference(found.verdict, found.table, found.passages)
-    return []
+    if not (first and second):
+        return results
+    found = cache(partial(difference_in, results, first, second))
+    return results.including(
+        {
+            "difference": lambda: found().table.assign(verdict=found().verdict),
+            "difference-passages": lambda: found().passages,
+        }
+    )
 
 
 def build_report(study: Study) -> Report:
@@ -91,8 +92,6 @@ def build_report(study: Study) -> Report:
             try:
                 chapters.append(chapter(name, shown(work, name), notices))
                 notices = ()
-                if name == "scale":
-                    chapters[-1].exhibits.extend(_difference_exhibits(work, chapters[-1].shown.results))
             except PolScaleError as error:
                 problems.append(Notice(CHAPTERS[name][0], str(error), skipped=True))
     if not chapters:

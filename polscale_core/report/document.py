@@ -42,6 +42,8 @@ OF_A_SCALE = (
     scale_exhibits.translations,
     scale_exhibits.statements,
     scale_exhibits.corrections,
+    scale_exhibits.difference,
+    scale_exhibits.separating_passages,
 )
 CHAPTERS: dict[str, tuple[str, Sequence[Maker]]] = {
     "scale": ("Party scale", OF_A_SCALE),

@@ -194,9 +194,17 @@ def counted_passages(shown: Shown) -> Exhibit | None:
     return Exhibit("counted-passages", "The passages that count", reading, shown.results["counted-passages"])
 
 
-def difference(verdict: str, table: pd.DataFrame, separating: pd.DataFrame) -> list[Exhibit]:
+def difference(shown: Shown) -> Exhibit | None:
+    if "difference" not in shown.results:
+        return None
+    table = shown.results["difference"]
+    return Exhibit("difference", "Is the difference real?", table.pop("verdict").item(), table)
+
+
+def separating_passages(shown: Shown) -> Exhibit | None:
+    if "difference-passages" not in shown.results:
+        return None
     reading = "The passages that pull each side away from the other."
-    return [
-        Exhibit("difference", "Is the difference real?", verdict, table),
-        Exhibit("difference-passages", "What separates them", reading, separating),
-    ]
+    return Exhibit(
+        "difference-passages", "What separates them", reading, shown.results["difference-passages"]
+    )

@@ -9,6 +9,7 @@ from polscale_core.report.figures import points
 from polscale_core.report.figures.palette import MAX_GROUPS
 from polscale_core.report.figures.style import between_ends
 from polscale_core.report.scale_exhibits import grouped_table
+from polscale_core.results import apart_by_country
 
 _YEAR = r"(?<!\d)(?:1[89]|20)\d\d(?!\d)"
 _MONTHS_IN = {"quarter": 3, "month": 1}
@@ -48,10 +49,7 @@ def _series(table: pd.DataFrame) -> pd.Series:
     )
     speakers = _column(table, "speaker")
     given = speakers if (speakers != "").all() else _column(table, "party")
-    series = given.replace("", None).fillna(names)
-    # Parties in different countries often share their initials.
-    place = _column(table, "country")
-    return series.mask(place.groupby(series).transform("nunique") > 1, series + " (" + place + ")")
+    return apart_by_country(given.replace("", None).fillna(names), table)
 
 
 def over_time(shown: Shown) -> Exhibit | None:

@@ -7,8 +7,14 @@ from scipy import stats
 
 from polscale_core import PolScaleError, ReadOptions, ScaleSettings, difference, read, scale_texts
 from polscale_core.cli import main
+from polscale_core.jobs.reporting import build_report
 from polscale_core.methods.contrast import contrast_margin
 from polscale_core.places import ASSETS
+from polscale_core.report.document import tables
+from polscale_core.settings.look import Look
+from polscale_core.study.collection import Collection
+from polscale_core.study.model import Parties, Study
+from polscale_core.study.scale_choices import ScaleChoices
 from tests.scaling.parliament import sittings
 from tests.scaling.test_placing import ENDS, METHODS
 
@@ -79,3 +85,19 @@ def test_the_command_gives_the_same_from_files_and_from_saved_numbers(manifestos
         out, err = capsys.readouterr()
         assert pd.read_csv(io.StringIO(out))["low"][0] == pytest.approx(expected.low)
         assert expected.verdict in err
+
+
+def test_the_report_has_the_chosen_difference_or_says_why_not(manifestos):
+    def report(second):
+        ids = {text.label: text.id for text in manifestos.texts}
+        look = Look(compared=((ids[ENDS[0]],), (ids.get(second, second),)))
+        texts = Collection(earlier=manifestos, found=manifestos)
+        return build_report(Study(Parties(texts, ScaleChoices(axis="auto"), look=look)))
+
+    expected = difference(scale_texts(manifestos, METHODS["auto"]), *ENDS)
+    found = tables(report(ENDS[1]))
+    pd.testing.assert_frame_equal(found["difference"], expected.table)
+    pd.testing.assert_frame_equal(found["difference-passages"], expected.passages)
+    refused = report("year=2020")
+    assert "difference" not in tables(refused)
+    assert sum("on both sides" in notice.message for notice in refused.chapters[0].notices) == 1

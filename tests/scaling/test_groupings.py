@@ -7,6 +7,7 @@ import pytest
 from polscale_core import ReadOptions, ScaleSettings, read, scale_texts
 from polscale_core.analysis.scale.members import members
 from polscale_core.report.time_exhibits import timeline
+from polscale_core.results import apart_by_country
 
 WORDFISH = ScaleSettings(method="wordfish", intervals=False)
 
@@ -64,3 +65,8 @@ def test_a_tables_own_month_is_kept(speeches):
     dated = timeline(scale_texts(read(own, ReadOptions(group_by=("party", "year", "month"))), WORDFISH).table)
     assert set(dated["month"]) == {"11", "12", "4"}
     assert sorted(set(dated["year"])) == pytest.approx([2023 + 10 / 12, 2023 + 11 / 12, 2024 + 3 / 12])
+
+
+def test_only_a_name_that_countries_share_gets_its_country():
+    table = pd.DataFrame({"party": ["PS", "PS", "PS", "SPD"], "country": ["FR", "PT", "", "DE"]})
+    assert list(apart_by_country(table["party"], table)) == ["PS (FR)", "PS (PT)", "PS", "SPD"]

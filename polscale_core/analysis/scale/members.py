@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from polscale_core.results import apart_by_country
+
 
 def are_members(table: pd.DataFrame) -> bool:
     """Whether the texts are speakers, with two of one party among them."""
@@ -31,8 +33,4 @@ def members(table: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 def _members(table: pd.DataFrame) -> pd.DataFrame:
     found = table[(table["speaker"] != "") & (table["party"] != "") & table["position"].notna()]
-    if "country" not in found:
-        return found
-    # Parties in different countries often share their initials.
-    is_shared = found.groupby("party")["country"].transform("nunique") > 1
-    return found.assign(party=found["party"].mask(is_shared, found["party"] + " (" + found["country"] + ")"))
+    return found.assign(party=apart_by_country(found["party"], found))
