@@ -79,6 +79,8 @@ def test_scores_stay_on_the_surveys_scale_and_a_flip_mirrors_them(manifestos, di
         scale_texts(manifestos, ScaleSettings(dimension=dimension, flip=flip)).placed.set_index("label")
         for flip in (False, True)
     )
+    assert (plain["score_margin"] <= plain["score_high"] - plain["score_low"]).all()
+    np.testing.assert_allclose(plain["score_margin"], flipped["score_margin"][plain.index])
     assert span[0] <= plain["score_low"].min() and plain["score_high"].max() <= span[1]
     np.testing.assert_allclose(plain["score_low"] + flipped["score_high"], sum(span))
 

@@ -89,6 +89,8 @@ def built_in_dimension(
             "score": score,
             "score_low": np.clip(score - margin, *span),
             "score_high": np.clip(score + margin, *span),
+            # Next to no evidence shows no scatter, though the text could be anywhere.
+            "score_margin": np.where(count < MIN_PASSAGES, margin, 1.96 * error),
             "salience": votes.salience * votes.speaks,
             "passages": count * votes.speaks,
         },

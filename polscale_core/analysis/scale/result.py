@@ -15,7 +15,7 @@ from polscale_core.text.index import Index
 
 COMPUTED_COLUMNS = frozenset(
     {"label", "position", "low", "high", "flag", "se", "words", "coverage"}
-    | {"score", "score_low", "score_high", "salience", "passages", "side"}
+    | {"score", "score_low", "score_high", "score_margin", "salience", "passages", "side"}
 )
 MIN_COMPARED = 3
 

@@ -213,9 +213,7 @@ def _table(
         columns |= {"low": (position - margin)[rows], "high": (position + margin)[rows]}
     columns |= {name: values[rows] for name, values in fit.columns.items()}
     if not settings.intervals:
-        columns = {
-            name: values for name, values in columns.items() if name not in ("score_low", "score_high")
-        }
+        columns = {name: values for name, values in columns.items() if not name.startswith("score_")}
     columns |= {"flag": flags, "words": index.lengths[rows]}
     if fit.standard_error is not None:
         columns["se"] = fit.standard_error[rows]
