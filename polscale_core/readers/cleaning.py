@@ -4,7 +4,7 @@ import html
 import re
 import string
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from statistics import median
 
 from polscale_core.text.normal import plain_utf8
@@ -72,9 +72,8 @@ def join_lines(paragraphs: list[list[str]]) -> str:
     """Join each paragraph's lines. The rest of the text shows which line-end hyphens belong to the word."""
     words: Counter[str] = Counter()
     if any(line[-1] == "-" for lines in paragraphs for line in lines[:-1]):
-        chunks = Counter(" ".join(line for lines in paragraphs for line in lines).lower().split())
-        for chunk, count in chunks.items():
-            words[chunk.strip(_PUNCTUATION)] += count
+        chunks = " ".join(chain.from_iterable(paragraphs)).lower().split()
+        words.update(map(str.strip, chunks, repeat(_PUNCTUATION)))
     joined = []
     for lines in paragraphs:
         pieces = [lines[0]]

@@ -17,14 +17,11 @@ _Box = tuple[float, float, float, float]
 _HYPHEN = 2  # PDFium's mark for one that ends a line.
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _IS_CONTROL = np.array([code not in b"\0\2\t\n\r " for code in range(33)])
-_UNCHECKED: Any = ctypes.PYFUNCTYPE(ctypes.c_int)
 _MARGIN = 0.13  # The share of a page's height, at its top and its foot, where running headers can be.
 _GUTTER = 0.9  # A gap of this many line heights between two words may divide columns.
 
 
 def page_of(characters: Any, box: _Box) -> Page:
-    from pypdfium2.raw import FPDFText_GetCharAngle
-
     codes = _codes(characters)
     in_word = ~_IS_SPACE.take(codes, mode="clip")
     if not in_word.any():
@@ -32,9 +29,9 @@ def page_of(characters: Any, box: _Box) -> Page:
     starts, lasts = _runs(in_word[:-1] & in_word[1:] & (codes[:-1] != _HYPHEN))
     breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")) | (codes == _HYPHEN))
     words = np.array([starts, lasts + 1, breaks.searchsorted(starts)])[:, in_word[starts]]
-    _, openings, lines = np.unique(words[2], return_index=True, return_inverse=True)
-    angles = np.array([FPDFText_GetCharAngle(characters.raw, start) for start in words[0, openings].tolist()])
-    turns = (np.round(angles / (np.pi / 2)).astype(int) % 4)[lines]
+    openings, closings = _runs(words[2, 1:] == words[2, :-1])
+    angles = _for_each("FPDFText_GetCharAngle", characters, words[0, openings].tolist(), gives=ctypes.c_float)
+    turns = (np.rint(np.fromiter(angles, float) / (np.pi / 2)).astype(int) % 4).repeat(closings - openings + 1)
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass").replace(chr(_HYPHEN), "-")
     sizes = np.bincount(turns, words[1] - words[0] + 1)
     # A few words set sideways are a credit or a tab in the margin.
@@ -44,15 +41,15 @@ def page_of(characters: Any, box: _Box) -> Page:
 
 def _runs(runs_on: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first and last item of each run, given whether each item but the last runs on into the next."""
-    breaks = np.flatnonzero(~runs_on)
-    return np.append(0, breaks + 1), np.append(breaks, len(runs_on))
+    edges = np.concatenate(([True], ~runs_on, [True])).nonzero()[0]
+    return edges[:-1], edges[1:] - 1
 
 
-def _for_each(name: str, characters: Any, *arguments: Iterable[Any]) -> Iterator[int]:
+def _for_each(name: str, characters: Any, *arguments: Iterable[Any], gives: Any = ctypes.c_int) -> Iterator[Any]:
     """A function of PDFium, called for many characters. Checking the types would triple its cost."""
     from pypdfium2 import raw
 
-    function = ctypes.cast(getattr(raw, name), _UNCHECKED)
+    function = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(gives))
     return map(function, repeat(ctypes.byref(characters.raw.contents)), *arguments)
 
 
