@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,17 +14,30 @@ from polscale_core.places import cache_folder
 from polscale_core.progress import QUIET_SECONDS, Step
 
 CHECKSUMS = "checksums.json"
+UNUSED_DAYS = 30
 
 
-def built_once(kind: str, name: str, build: Callable[[Path], None]) -> Path:
+def built_once(kind: str, name: str, build: Callable[[Path], None], *, family: str = "") -> Path:
     """The cache folder `kind/name`, which `build` fills on first use, and again if a file is lost or changed.
 
     It is built under another name and then renamed, so a killed process leaves nothing half made, and a
-    second process waits for the first.
+    second process waits for the first. Other builds whose names match the pattern `family` are removed once
+    they have lain unused for a while: until then, another installed version may need them.
     """
     folder = cache_folder(kind) / name
-    if is_whole(folder):
-        return folder
+    if not is_whole(folder):
+        _build(folder, build)
+    if family:
+        with suppress(OSError):  # The cache may be read-only, or another process may be tidying it too.
+            folder.touch()
+            for other in folder.parent.glob(f"{family}/"):
+                if time.time() - other.stat().st_mtime > UNUSED_DAYS * 86_400:
+                    _remove(other)
+    return folder
+
+
+def _build(folder: Path, build: Callable[[Path], None]) -> None:
+    name = folder.name
     lock, waiting = FileLock(folder.with_name(f"{name}.lock")), Step("Waiting for another job's download", 1)
     while not lock.is_locked:
         waiting.advance(0)
@@ -41,7 +55,6 @@ def built_once(kind: str, name: str, build: Callable[[Path], None]) -> Path:
     finally:
         _remove(draft)
         lock.release()
-    return folder
 
 
 def _write_checksums(folder: Path) -> None:

@@ -55,9 +55,8 @@ def word_space(index: Index, own: OwnVectors | None = None) -> WordSpace:
 
 def rough_vectors(passages: Sequence[str]) -> np.ndarray:
     """The sum of each passage's word vectors."""
-    return _from_pieces([re.sub(r"[.,;:!?]", " ", passage.lower()) for passage in passages]).vectors(
-        slice(None)
-    )
+    plain = [re.sub(r"[.,;:!?]", " ", passage.lower()) for passage in passages]
+    return _from_pieces(plain).vectors(slice(None))
 
 
 @remembered(4)
@@ -74,9 +73,9 @@ def _from_pieces(words: list[str]) -> WordSpace:
     is_used = np.bincount(spelling.indices, minlength=1) > 0
     used, columns = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[spelling.indices]
     compact = (spelling.data, columns.astype(np.int32), spelling.indptr)
-    return WordSpace(
-        sparse.csr_array(compact, (len(words), len(used))), _pieces(used.tolist()) - _mean_piece()
-    )
+    basis = _pieces(used.tolist())
+    basis -= _mean_piece()
+    return WordSpace(sparse.csr_array(compact, (len(words), len(used))), basis)
 
 
 def _pieces(numbers: Sequence[int]) -> np.ndarray:

@@ -15,7 +15,7 @@ from polscale_core.memory import remembered
 from polscale_core.methods.arrays import WORKERS, membership
 from polscale_core.progress import Step
 from polscale_core.text.passages import Passages, split_passages
-from polscale_core.text.vocabulary import Factors, Vocabulary
+from polscale_core.text.vocabulary import Vocabulary, stacked
 from polscale_core.text.word_lists import NO_LISTS, WordLists
 from polscale_core.text.words import Segmenter
 
@@ -91,10 +91,13 @@ class _Stretch:
 
 @dataclass(frozen=True, eq=False)
 class _Counted:
-    stretch: _Stretch
+    """Neighbouring stretches, in the fields of an index."""
+
     run_counts: sparse.csr_array
+    run_text: np.ndarray
+    passages: pa.ChunkedArray
     passage_counts: sparse.csr_array
-    passages: pa.Array
+    passage_text: np.ndarray
     passage_parts: list[Part]
 
 
@@ -103,6 +106,7 @@ def index_corpus(
     corpus: Corpus, segment: Segmenter, lists: WordLists = NO_LISTS, by_part: bool = False
 ) -> Index:
     vocabulary, counted = Vocabulary(segment, lists), list[_Counted]()
+    all_stretches = list(_stretches(corpus, by_part))
     step = Step("Counting words", sum(text.size for text in corpus.texts))
 
     def split(stretch: _Stretch) -> Passages:
@@ -110,44 +114,65 @@ def index_corpus(
 
     # Arrow and scipy let go of the interpreter, so they run on every core. Spelling does not, and waits for them.
     with ThreadPoolExecutor(WORKERS) as workers:
-        for stretches in _rounds(list(_stretches(corpus, by_part))):
+        for stretches in _rounds(all_stretches):
             passages = list(workers.map(split, stretches))
-            counted += workers.map(_counted, stretches, passages, vocabulary.factors(passages))
+            each = workers.map(_counted, stretches, passages, vocabulary.spelled(passages))
+            counted.append(_joined(list(each)))  # Many small blocks would leave the memory full of holes.
             step.advance(sum(stretch.size for stretch in stretches))
-    texts = [each.stretch.text for each in counted]
-    runs, kept = [each.run_counts for each in counted], [each.passage_counts for each in counted]
     languages = sorted(set(vocabulary.languages))
+    words, word_language = vocabulary.words, np.searchsorted(languages, vocabulary.languages)
+    del vocabulary
+    whole = _joined(counted)
+    del counted
+    pa.default_memory_pool().release_unused()
     return Index(
         languages=languages,
-        words=vocabulary.words,
-        word_language=np.searchsorted(languages, vocabulary.languages),
-        run_text=np.repeat(texts, [block.shape[0] for block in runs]),
-        run_counts=_stacked(runs, len(vocabulary.words)),
-        passages=pa.chunked_array([each.passages for each in counted], pa.string()),
-        passage_text=np.repeat(texts, [block.shape[0] for block in kept]),
-        passage_counts=_stacked(kept, len(vocabulary.words)),
-        passage_parts=[part for each in counted for part in each.passage_parts],
+        words=words,
+        word_language=word_language,
         text_language=np.array([text.language for text in corpus.texts]),
         text_batch=np.array([text.batch for text in corpus.texts]),
-        run_parts=[part for each in counted for part in each.stretch.parts] if by_part else [],
+        run_parts=[part for stretch in all_stretches for part in stretch.parts] if by_part else [],
+        **vars(whole),
     )
 
 
-def _counted(stretch: _Stretch, passages: Passages, factors: Factors) -> _Counted:
-    counts = factors[0] @ factors[1]
-    worded = np.flatnonzero(np.diff(counts.indptr))
+def _counted(stretch: _Stretch, passages: Passages, spelled: tuple[Passages, sparse.csr_array]) -> _Counted:
+    tokens, spelling = spelled
+    words = spelling[tokens.ids]
+    starts = words.indptr[tokens.starts]
+    worded = np.flatnonzero(np.diff(starts))
     if stretch.runs is None:
         run, run_count = passages.parts[worded], len(stretch.parts)
     else:
         run_count = min(len(worded), stretch.runs)
         run = np.arange(len(worded)) * run_count // max(len(worded), 1)
+    run_starts = np.append(starts[worded], starts[-1])[np.searchsorted(run, range(run_count + 1))]
     rows = worded[:: stretch.stride]
+    # Both are the same words in the same order, cut at other places.
+    by_passage = sparse.csr_array((words.data, words.indices, starts), (len(starts) - 1, words.shape[1]))[
+        rows
+    ]
+    by_run = sparse.csr_array((words.data, words.indices, run_starts), (run_count, words.shape[1]))
+    by_passage.sum_duplicates()
+    by_run.sum_duplicates()
     return _Counted(
-        stretch,
-        (membership(run, run_count) @ counts[worded]).sorted_indices(),
-        counts[rows].sorted_indices(),
-        passages.quoted(rows),
-        [stretch.parts[part] for part in passages.parts[rows].tolist()],
+        run_counts=by_run,
+        run_text=np.full(run_count, stretch.text),
+        passages=pa.chunked_array([passages.quoted(rows)]),
+        passage_counts=by_passage,
+        passage_text=np.full(len(rows), stretch.text),
+        passage_parts=[stretch.parts[part] for part in passages.parts[rows].tolist()],
+    )
+
+
+def _joined(counted: list[_Counted]) -> _Counted:
+    return _Counted(
+        run_counts=stacked([each.run_counts for each in counted]),
+        run_text=np.concatenate([each.run_text for each in counted]),
+        passages=pa.chunked_array([chunk for each in counted for chunk in each.passages.chunks], pa.string()),
+        passage_counts=stacked([each.passage_counts for each in counted]),
+        passage_text=np.concatenate([each.passage_text for each in counted]),
+        passage_parts=[part for each in counted for part in each.passage_parts],
     )
 
 
@@ -183,9 +208,3 @@ def _allowances(corpus: Corpus) -> dict[int, int | None]:
         # Thousands of passages are plenty to choose from.
         allowances[batch] = QUOTABLE_BYTES // max(len(sizes), 60) if sum(sizes) > QUOTABLE_BYTES else None
     return allowances
-
-
-def _stacked(blocks: list[sparse.csr_array], width: int) -> sparse.csr_array:
-    for block in blocks:
-        block.resize(block.shape[0], width)
-    return sparse.vstack(blocks, format="csr")

@@ -1,7 +1,8 @@
 """Number the words of passages. Python sees each distinct string once."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections import defaultdict
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +15,7 @@ from polscale_core.text.script import UNSPACED_LANGUAGES
 from polscale_core.text.word_lists import WordLists
 from polscale_core.text.words import EDGES, Segmenter, spaced, words_in
 
-Factors = tuple[sparse.csr_array, sparse.csr_array]
-"""Two matrices whose product is passages by words."""
+_WHOLE = "\uffff"  # Stands on both sides of a phrase. The normaliser leaves it in no text.
 
 
 class Vocabulary:
@@ -24,45 +24,50 @@ class Vocabulary:
     def __init__(self, segment: Segmenter, lists: WordLists) -> None:
         self.words: list[str] = []
         self.languages: list[str] = []
-        self._numbers: dict[str, dict[str, int]] = {}
-        self._spelled: dict[str, dict[str, tuple[int, ...]]] = {}
+        self._numbers: dict[str, dict[str, int]] = defaultdict(dict)
+        self._seen: dict[str, tuple[pa.Array, sparse.csr_array]] = {}  # Strings, and strings by words.
         self._segment, self._lists = segment, lists
 
-    def factors(self, stretches: list[Passages]) -> list[Factors]:
+    def spelled(self, stretches: list[Passages]) -> list[tuple[Passages, sparse.csr_array]]:
+        """For each stretch, the passages to count, and their strings by words."""
         if self._lists.whole:
-            return [self._with_phrases(passages) for passages in stretches]
+            stretches = list(map(self._with_phrases, stretches))
         found = {}
         for language in dict.fromkeys(passages.language for passages in stretches):
             places = [place for place, passages in enumerate(stretches) if passages.language == language]
-            strings = pa.concat_arrays([stretches[place].strings for place in places])
-            cores = pc.utf8_trim(strings, EDGES).dictionary_encode()
-            spelling = ones_matrix(self._spell(cores.dictionary.to_pylist(), language), len(self.words))
-            rows = cores.indices.to_numpy()
-            for place in places:
-                passages = stretches[place]
-                own, rows = np.split(rows, [len(passages.strings)])
-                tokens = np.ones(len(passages.ids), np.float32), passages.ids, passages.starts
-                found[place] = sparse.csr_array(tokens, (len(passages.parts), len(own))), spelling[own]
+            strings = [stretches[place].strings for place in places]
+            spelling = self._spelling(pc.utf8_trim(pa.concat_arrays(strings), EDGES), language)
+            for place, rows in zip(places, pairwise(accumulate(map(len, strings), initial=0)), strict=True):
+                found[place] = stretches[place], spelling[slice(*rows)]
         return [found[place] for place in range(len(stretches))]
 
-    def _with_phrases(self, passages: Passages) -> Factors:
+    def _with_phrases(self, passages: Passages) -> Passages:
+        """The same passages, with each phrase as one string."""
         language, rows = passages.language, []
         for passage in passages.quoted(np.arange(len(passages.parts))).to_pylist():
             pieces = self._lists.split(passage, spaced=language not in UNSPACED_LANGUAGES)
-            strings = spaced(" ".join(pieces[::2]), language, self._segment).split()
-            rows.append([*self._numbered(pieces[1::2], language), *chain(*self._spell(strings, language))])
-        return sparse.eye_array(len(rows), dtype=np.float32, format="csr"), ones_matrix(rows, len(self.words))
+            others = spaced(" ".join(pieces[::2]), language, self._segment).split()
+            rows.append([_WHOLE + phrase + _WHOLE for phrase in pieces[1::2]] + others)
+        lists = pa.array(rows, pa.list_(pa.string()))
+        tokens, starts = lists.flatten().dictionary_encode(), lists.offsets.to_numpy()
+        return replace(passages, strings=tokens.dictionary, ids=tokens.indices.to_numpy(), starts=starts)
 
-    def _spell(self, strings: list[str], language: str) -> list[tuple[int, ...]]:
-        known = self._spelled.setdefault(language, {})
-        new = [each for each in strings if each not in known]
-        for string, words in zip(new, words_in(new, language), strict=True):
-            known[string] = self._numbered(words, language)
-        return [known[each] for each in strings]
+    def _spelling(self, strings: pa.Array, language: str) -> sparse.csr_array:
+        """Strings by words."""
+        seen, spelling = self._seen.get(language, (strings[:0], ones_matrix([], 0)))
+        encoded = pa.concat_arrays([seen, strings]).dictionary_encode()
+        new = encoded.dictionary[len(seen) :].to_pylist()
+        numbers = [
+            self._numbered((string.strip(_WHOLE),) if string.startswith(_WHOLE) else words, language)
+            for string, words in zip(new, words_in(new, language), strict=True)
+        ]
+        spelling = stacked([spelling, ones_matrix(numbers, len(self.words))])
+        self._seen[language] = encoded.dictionary, spelling
+        return spelling[encoded.indices[len(seen) :].to_numpy()]
 
-    def _numbered(self, words: Sequence[str], language: str) -> tuple[int, ...]:
+    def _numbered(self, words: tuple[str, ...], language: str) -> tuple[int, ...]:
         """A tuple of numbers, unlike a list, gives the garbage collector no work."""
-        numbers, found = self._numbers.setdefault(language, {}), []
+        numbers, found = self._numbers[language], []
         for word in words:
             if word not in self._lists.stop_words:
                 if word not in numbers:
@@ -71,3 +76,11 @@ class Vocabulary:
                     self.languages.append(language)
                 found.append(numbers[word])
         return tuple(found)
+
+
+def stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    """Blocks of rows as one matrix. Earlier ones are narrower, as the vocabulary has grown since."""
+    width = max(block.shape[1] for block in blocks)
+    for block in blocks:
+        block.resize(block.shape[0], width)
+    return sparse.vstack(blocks, format="csr")

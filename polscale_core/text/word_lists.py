@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from polscale_core.text.normal import tidy
+from polscale_core.text.script import HAN
 
 # jieba's dictionaries follow a word with its frequency, its part of speech, or both.
-_JIEBA_ENTRY = re.compile(r"(\S*[\u3400-\u9fff]\S*)(?: \d+)?(?: [a-z]{1,4})?")
+_JIEBA_ENTRY = re.compile(rf"(\S*{HAN.pattern}\S*)(?: \d+)?(?: [a-z]{{1,4}})?")
 
 
 def comparable(text: str) -> str:

@@ -195,6 +195,17 @@ def test_a_damaged_model_folder_is_built_again(server, damage, name):
     assert len(server.requests) == 4
 
 
+def test_a_superseded_build_is_removed_once_it_lies_unused(cache):
+    def built(name):
+        return built_once("models", name, lambda folder: None, family=name[:-1] + "*")
+
+    old, recent, unrelated, current = map(built, ["judge-1", "judge-2", "encoder-1", "judge-3"])
+    for folder in (old, unrelated, current):
+        os.utime(folder, (1, 1))
+    built("judge-3")
+    assert [folder.exists() for folder in (old, recent, unrelated, current)] == [False, True, True, True]
+
+
 def test_a_folder_copied_from_another_computer_needs_no_download(server):
     os.utime(model() / "w.bin", (1, 1))
     model()

@@ -1,6 +1,8 @@
 import pytest
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from polscale_core.text.language import detect_languages, language_code
+from polscale_core.text import language
+from polscale_core.text.language import LANGUAGE_NAMES, detect_languages, language_code
 
 SENTENCES = {
     "en": "We will build new homes and cut taxes for working families.",
@@ -20,6 +22,16 @@ def detect_language(text):
 @pytest.mark.parametrize(("code", "sentence"), SENTENCES.items())
 def test_detection(code, sentence):
     assert detect_language(sentence) == code
+
+
+def test_scores_in_bulk_are_those_of_py3langid_for_each_text():
+    texts = [*SENTENCES.values(), "Vi vil byggje nye bustader.", "Градићемо нове станове.", "ha" * 200]
+    odds = language._log_odds([b"", *(text.encode() for text in texts), b""], 3000) - language._PRIORS
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    for text, row in zip(texts, odds[1:-1], strict=True):
+        scores = dict(identifier.rank(text))
+        scores["no"] = max(scores["no"], scores["nn"])
+        assert row == pytest.approx([scores[code] for code in LANGUAGE_NAMES], rel=1e-5)
 
 
 def test_capitals_and_no_words():
