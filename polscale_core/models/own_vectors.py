@@ -10,7 +10,7 @@ from polscale_core.memory import remembered
 from polscale_core.methods.arrays import mutual_neighbours
 from polscale_core.methods.glavas import translation_matrix, translation_ranks
 from polscale_core.models.encoder import encode
-from polscale_core.models.vector_files import VectorFile, load_vectors, stamp
+from polscale_core.models.vector_files import VectorFile, load_vectors, spelled, stamp
 from polscale_core.settings.vectors import OwnVectors
 from polscale_core.text.index import Index
 
@@ -106,12 +106,9 @@ def save_joined(index: Index, own: OwnVectors, path: Path) -> None:
     from gensim.models import KeyedVectors
 
     known, vectors = joined_vectors(index, own)
+    words = [spelled(f"{index.languages[index.word_language[i]]}__{index.words[i]}") for i in known]
     model = KeyedVectors(vectors.shape[1])
-    model.add_vectors(
-        [f"{index.languages[index.word_language[i]]}__{index.words[i]}" for i in known], vectors
-    )
-    for rank, word in enumerate(
-        model.index_to_key
-    ):  # gensim writes in order of count, and warns without one.
-        model.set_vecattr(word, "count", len(known) - rank)
+    model.add_vectors(words, vectors)
+    for rank, word in enumerate(words):  # gensim writes in order of count, and warns without one.
+        model.set_vecattr(word, "count", len(words) - rank)
     model.save_word2vec_format(str(path), binary=True)

@@ -34,7 +34,9 @@ VECTORS = np.random.default_rng(0).normal(size=(len(ENGLISH), 4)).astype(np.floa
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):
     built_once = files.built_once
-    monkeypatch.setattr(files, "built_once", lambda kind, *rest: built_once(str(tmp_path / kind), *rest))
+    monkeypatch.setattr(
+        files, "built_once", lambda kind, *rest, **more: built_once(str(tmp_path / kind), *rest, **more)
+    )
 
 
 def as_text(words, vectors, header=True):
@@ -64,6 +66,7 @@ BINARY = b"25 4\n" + b"".join(w.encode() + b" " + v.tobytes() for w, v in zip(GE
 FORMS = {
     "word2vec.txt": TEXT,
     "windows.txt": b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n"),
+    "old-mac.txt": TEXT.replace(b"\n", b"\r"),
     "glove.txt": as_text([word.title() for word in GERMAN], VECTORS, header=False),
     "blank-last-line.txt": as_text(GERMAN, VECTORS, header=False) + b"\n",
     "word2vec.bin": BINARY,
@@ -215,6 +218,20 @@ def test_prefixed_vectors_report_coverage_and_travel_with_a_study(tmp_path):
     assert str(tmp_path).encode() not in zipfile.ZipFile(stream).read("study.json")
     study = open_study(Upload("study", stream.getvalue()))
     pd.testing.assert_frame_equal(scale_texts(study.parties.corpus, study.scale_settings).table, scale.table)
+
+
+@pytest.mark.parametrize("token", ["tax cut", "tax_cut"])
+def test_the_vector_of_a_phrase_travels_with_a_study(token, tmp_path):
+    words = [token, *ENGLISH[1:]]
+    own = OwnVectors((("", saved(tmp_path, "v", as_text(words, VECTORS))),))
+    corpus = Corpus(speeches(["tax cut", *ENGLISH[1:]], "en"))
+    settings, stream = ScaleSettings(vectors=own, phrases=("tax cut",)), io.BytesIO()
+    texts = Collection(earlier=corpus, found=corpus)
+    save_study(Study(Parties(texts, ScaleChoices().choosing(settings, corpus))), stream)
+    study = open_study(Upload("study", stream.getvalue()))
+    table = scale_texts(study.parties.corpus, study.scale_settings).table
+    assert (table["coverage"] == 1).all()
+    pd.testing.assert_frame_equal(table, study.stored_tables["scale"])
 
 
 def test_a_rewritten_vector_file_is_read_again(tmp_path):
