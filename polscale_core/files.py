@@ -32,12 +32,17 @@ def _as_text(cell: Any) -> Any:
 def graphml_bytes(nodes: pd.DataFrame, edges: pd.DataFrame) -> bytes:
     import networkx
 
-    network = networkx.Graph()
+    network, nodes = networkx.Graph(), nodes.map(_without_controls)
     network.add_nodes_from((node["label"], node.dropna().to_dict()) for _, node in nodes.iterrows())
     network.add_weighted_edges_from(edges.itertuples(index=False), weight="similarity")
     stream = io.BytesIO()
     networkx.write_graphml(network, stream)
     return stream.getvalue()
+
+
+def _without_controls(cell: Any) -> Any:
+    """XML cannot hold them, and a line break pasted from Word is one."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", cell) if isinstance(cell, str) else cell
 
 
 def write_file(path: Path, content: bytes | Callable[[IO[bytes]], None]) -> None:

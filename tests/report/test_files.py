@@ -48,6 +48,12 @@ def test_edges_are_each_texts_nearest_and_survive_graphml():
     assert (network.nodes["d"]["position"], network.edges["<a>", "b&"]["similarity"]) == (7, -0.1)
 
 
+def test_a_control_character_in_metadata_does_not_stop_graphml():
+    nodes = pd.DataFrame({"label": ["a"], "title": ["Homes\x0bfor all"], "words": [7]})
+    network = networkx.read_graphml(io.BytesIO(graphml_bytes(nodes, pd.DataFrame())))
+    assert network.nodes["a"] == {"label": "a", "title": "Homes for all", "words": 7}
+
+
 def test_series_over_time_come_from_metadata_or_labels(manifestos):
     bare = Corpus(tuple(replace(text, metadata={}) for text in manifestos.texts))
     for corpus in (manifestos, bare):
