@@ -2,9 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, count
 
 FACTS = ("speaker", "party", "date", "year", "country", "debate", "outlet")
 
@@ -12,6 +13,12 @@ FACTS = ("speaker", "party", "date", "year", "country", "debate", "outlet")
 def short_id(*pieces: object) -> str:
     """An id that depends on `pieces` alone."""
     return hashlib.sha256(ascii(pieces).encode()).hexdigest()[:16]
+
+
+def unused_label(label: str, taken: Container[str], first: int = 2) -> str:
+    """`label`, or else the first of "label (2)", "label (3)" and so on that is not taken."""
+    numbered = (f"{label} ({number})" for number in count(first))
+    return next(each for each in chain([label], numbered) if each not in taken)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +35,16 @@ class Origin:
     @property
     def file_id(self) -> str:
         return self.id.partition("/")[0]
+
+    @property
+    def file_name(self) -> str:
+        """That of the file that the user gave, which may be an archive or a workbook."""
+        member, _, sheet = self.id.partition("/")[2].rpartition("/")
+        return self.name.removesuffix(f", {sheet}").removesuffix(f"/{member}")
+
+    def place(self, number: int) -> str:
+        """For example "speeches.csv, row 12", or a file's name alone."""
+        return f"{self.name}, {self.unit} {number}" if self.unit else self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +67,7 @@ class Part:
 
     @property
     def source(self) -> str:
-        """For example "speeches.csv, row 12", or a file's name alone."""
-        origin = self.origin
-        return f"{origin.name}, {origin.unit} {self.number}" if origin.unit else origin.name
+        return self.origin.place(self.number)
 
     @property
     def content(self) -> str:
@@ -115,9 +130,6 @@ class Text:
     def nameless(self) -> "Text":
         """The content alone: a cache key that outlives a change of label or metadata."""
         return Text("", self.parts, batch=self.batch)
-
-    def in_language(self, language: str) -> "Text":
-        return replace(self, parts=tuple(replace(part, language=language) for part in self.parts))
 
 
 @dataclass(frozen=True)

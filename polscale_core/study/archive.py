@@ -5,6 +5,7 @@ import json
 import zipfile
 from dataclasses import asdict, dataclass
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,7 @@ from polscale_core.results import Results, Summary
 
 Entry = dict[str, Any]
 """What the manifest says about a member."""
+_ORIGIN = attrgetter("id", "name", "unit")
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,7 @@ class Writer:
         with self._archive.open(member, "w", force_zip64=True) as lines:
             for text in corpus.texts:
                 parts = [
-                    (
-                        p.content,
-                        p.language,
-                        (p.origin.id, p.origin.name, p.origin.unit),
-                        p.number,
-                        dict(p.facts),
-                    )
-                    for p in text.parts
+                    (p.content, p.language, _ORIGIN(p.origin), p.number, dict(p.facts)) for p in text.parts
                 ]
                 line = _Line(text.id, text.label, text.source, dict(text.metadata), parts, text.batch)
                 lines.write(json.dumps(vars(line), ensure_ascii=False).encode() + b"\n")

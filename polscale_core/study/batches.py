@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, count
 
-from polscale_core.corpus import Corpus, Notice, Part, Text
+from polscale_core.corpus import Corpus, Notice, Part, Text, unused_label
 
 REPEATS = "New texts"
 
@@ -36,9 +35,10 @@ def followed_by(old: Corpus, new: Corpus, batch: int) -> Corpus:
     ids, labels = {text.id for text in old.texts}, {text.label for text in old.texts}
     texts, called = [], {}
     for text in new.texts:
-        dated = [f"{text.label} ({period})"] if (period := _period(text)) else []
-        numbered = (f"{text.label} ({number})" for number in count(batch + 1))
-        called[text.label] = next(name for name in chain([text.label], dated, numbered) if name not in labels)
+        period = _period(text) if text.label in labels else ""
+        dated = f"{text.label} ({period})"
+        is_new = period and dated not in labels
+        called[text.label] = dated if is_new else unused_label(text.label, labels, first=batch + 1)
         labels.add(called[text.label])
         text_id = f"{text.id}-{batch}" if text.id in ids else text.id
         texts.append(replace(text, label=called[text.label], id=text_id, batch=batch))

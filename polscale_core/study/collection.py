@@ -8,11 +8,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count
 from pathlib import PurePosixPath
 from typing import Any
 
-from polscale_core.corpus import Corpus, Notice, Text
+from polscale_core.corpus import Corpus, Notice, Text, unused_label
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
 from polscale_core.readers import Inputs, Preview, ReadOptions, Records, Upload, is_clutter, read_records
@@ -51,7 +50,7 @@ class Collection:
     def files(self) -> dict[str, str]:
         """The name of each file, by its id."""
         origins = {part.origin for text in self.earlier.texts for part in text.parts}
-        return {origin.file_id: origin.name for origin in origins} | {u.id: u.name for u in self.uploads}
+        return {origin.file_id: origin.file_name for origin in origins} | {u.id: u.name for u in self.uploads}
 
     def read(self) -> "Collection":
         """Options that no longer fit the files become a notice, so that they can still be corrected."""
@@ -101,8 +100,7 @@ class Collection:
         # A label that the analyst gave outranks the same one from a later upload.
         taken: dict[str, str] = {}
         for text in sorted(texts, key=lambda text: text.id not in edits.labels):
-            numbered = chain([text.label], (f"{text.label} ({number})" for number in count(2)))
-            taken[next(label for label in numbered if label not in taken)] = text.id
+            taken[unused_label(text.label, taken)] = text.id
         labels = {text_id: label for label, text_id in taken.items()}
         return tuple(replace(text, label=labels[text.id]) for text in texts)
 
@@ -148,12 +146,11 @@ class Collection:
         """Read and pool later files like the first, but for the `chosen` options. Filters were for the first alone."""
         options = replace(self.options, **{"filters": (), "group_by": None, **(chosen or {})})
         records = read_records(inputs, options, **sides)
-        if (
-            options.group_by is None
-            and (group_by := self.preview.group_by or self.options.group_by) is not None
-        ):
+        if options.group_by is None:
             with suppress(PolScaleError):  # They may lack those columns.
-                return records.corpus(replace(options, group_by=group_by))
+                return records.corpus(
+                    replace(options, group_by=self.preview.group_by or self.options.group_by)
+                )
         return records.corpus(options)
 
     def placing(self, new: Corpus) -> "Collection":
@@ -161,8 +158,7 @@ class Collection:
         found = self.read().found or NO_TEXTS
         batch = 1 + max((text.batch for text in found.texts), default=0)
         both = followed_by(found, unseen(new, found.texts), batch)
-        earlier = Corpus(self.earlier.texts + both.texts[len(found) :])
-        return replace(self, found=both, earlier=both if earlier == both else earlier)
+        return replace(self, found=both, earlier=Corpus(self.earlier.texts + both.texts[len(found) :]))
 
     def as_one_batch(self) -> "Collection":
         earlier = Corpus(tuple(replace(text, batch=0) for text in self.earlier.texts))

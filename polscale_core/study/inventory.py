@@ -1,5 +1,6 @@
 """A collection as an editable table, and a changed cell back on the collection."""
 
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
@@ -17,24 +18,19 @@ COLUMNS = ["use", "label", "language", "words", "flag", "source", "preview", "re
 def inventory(collection: Collection) -> pd.DataFrame:
     """A row for each text that is not removed, indexed by its id."""
     used, rows = {text.id: text for text in collection.corpus.texts}, {}
-    flags = {notice.subject: notice.message for notice in collection.corpus.notices if not notice.skipped}
+    flags = defaultdict(list)
+    for notice in collection.corpus.notices:
+        if not notice.skipped:
+            flags[notice.subject].append(notice.message)
     for listed in collection.listed:
         text = used.get(listed.id, listed)
-        flag = flags.get(text.label, "")
+        flag = " ".join(flags[text.label])
         if len(text.parts) < len(listed.parts):
             flag = f"It has only {len(text.parts):,} of its {len(listed.parts):,} rows in use. {flag}"
         language = LANGUAGE_NAMES.get(text.language, text.language)
         preview = " ".join(text.parts[0].utf8[:300].decode(errors="ignore").split())
-        rows[text.id] = (
-            text.id in used,
-            text.label,
-            language,
-            _rough_length(text),
-            flag,
-            text.source,
-            preview,
-            False,
-        )
+        is_used, words = text.id in used, _rough_length(text)
+        rows[text.id] = is_used, text.label, language, words, flag, text.source, preview, False
     return pd.DataFrame.from_dict(rows, orient="index", columns=COLUMNS)
 
 

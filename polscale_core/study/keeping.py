@@ -4,6 +4,7 @@ import json
 import tempfile
 from datetime import datetime
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from polscale_core.files import write_file
@@ -14,6 +15,7 @@ from polscale_core.study.storage import opened, study_from, write_study
 DATA, CHOICES, VERSION_1_SETTINGS = "texts.polscale", "choices.json", "settings.json"
 BEFORE = "before"
 FOLDER_NAME = "[0-9a-f]" * 32
+_DATA_OF = attrgetter("texts.uploads", "texts.metadata", "texts.earlier", "texts.found", "known", "stored")
 
 
 def kept_study(folder: Path) -> Study:
@@ -34,25 +36,13 @@ def kept_study(folder: Path) -> Study:
 def keep(study: Study, folder: Path, previous: Study | None) -> None:
     """`previous` is what was last written there."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if previous is None or _data(study) != _data(previous):
+    if previous is None or any(
+        _DATA_OF(work) != _DATA_OF(previous.works[job]) for job, work in study.works.items()
+    ):
         write_file(folder / DATA, partial(write_study, study, compress=False))
     choices = {job: choices_json.dumped(work) for job, work in study.works.items()}
     write_file(folder / CHOICES, json.dumps(choices).encode())
     (folder / VERSION_1_SETTINGS).unlink(missing_ok=True)
-
-
-def _data(study: Study) -> list[object]:
-    return [
-        (
-            work.texts.uploads,
-            work.texts.metadata,
-            work.texts.earlier,
-            work.texts.found,
-            work.known,
-            work.stored,
-        )
-        for work in study.works.values()
-    ]
 
 
 def stamp(folder: Path) -> int:

@@ -24,6 +24,8 @@ from polscale_core.version import VERSION as POLSCALE
 SUFFIX, FORMAT, VERSION = ".polscale", "polscale-study", 2
 MANIFEST, VECTORS = "study.json", "vectors.bin"
 MAX_STUDY_MB = 3 * MAX_UNPACKED_MB  # It may hold the files, and their texts too.
+_BROKEN_ZIP = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
+_WRONG_CONTENT = LookupError, AttributeError, ValueError, TypeError
 
 
 def write_study(
@@ -42,12 +44,9 @@ def write_study(
 
 def _written(work: Work, job: str, writer: Writer) -> Entry:
     texts = work.texts
-    found = writer.corpus(texts.found, f"{job}.jsonl")
-    earlier = (
-        found
-        if texts.earlier is texts.found
-        else writer.corpus(texts.earlier or None, f"{job}-earlier.jsonl")
-    )
+    found = earlier = writer.corpus(texts.found, f"{job}.jsonl")
+    if texts.earlier != texts.found:
+        earlier = writer.corpus(texts.earlier or None, f"{job}-earlier.jsonl")
     return {
         "polscale": work.saved.version if work.saved and work.stored else POLSCALE,
         "uploads": [writer.upload(upload) for upload in texts.uploads],
@@ -94,16 +93,7 @@ def opened(source: Path | str | Upload) -> Iterator[tuple[Entry, Reader]]:
         raise PolScaleError(
             f"Could not open {name}: {error.strerror or 'damaged'}. Check the file."
         ) from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        AttributeError,
-        ValueError,
-        TypeError,
-        RuntimeError,
-    ) as error:
+    except _BROKEN_ZIP + _WRONG_CONTENT as error:
         raise PolScaleError(f"{name} is damaged, or is not a PolScale study. Check the file.") from error
 
 
@@ -117,13 +107,13 @@ def study_from(manifest: Entry, reader: Reader) -> Study:
 
 def _read(empty: Work, entry: Entry, reader: Reader) -> Work:
     found = reader.corpus(entry["texts"])
+    earlier = found if entry["earlier"] == entry["texts"] else reader.corpus(entry["earlier"])
     texts = replace(
         empty.texts,
         uploads=tuple(filter(None, map(reader.upload, entry["uploads"]))),
         metadata=reader.upload(entry["metadata"]),
         found=found,
-        earlier=(found if entry["earlier"] == entry["texts"] else reader.corpus(entry["earlier"]))
-        or NO_TEXTS,
+        earlier=earlier or NO_TEXTS,
     )
     work = choices_json.loaded(
         replace(empty, texts=texts, known=reader.upload(entry["known"])), entry["choices"]

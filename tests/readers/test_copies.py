@@ -54,3 +54,30 @@ def test_a_first_paragraph_is_not_taken_for_a_headline():
     files = [file(f"{name}.txt", f"{name} won.\n\n{BODY}") for name in ("Lee", "Roe")]
     titles = file("m.csv", "file,title\nLee,Result\nRoe,Result\n")
     assert len(read(files, metadata=titles, articles=True)) == 2
+
+
+REPORT = (
+    f"{BODY} Ann Lee, who leads the largest party, said on Tuesday that 40 percent of the boats could no longer "
+    "reach the quay at low tide. She wants the work to start in March. The teachers' union has called a meeting "
+    "for the same evening, and expects a full hall. Both sides agree that the budget cannot pay for everything. "
+    "Nobody at the treasury would comment on the figures."
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "count"),
+    [
+        ("percent", "per cent", 1),
+        ("said on Tuesday", "claimed Tuesday", 1),
+        ("wants the work to start", "hopes to begin", 1),
+        ("Ann Lee", "Bob Roe", 2),
+        ("40 percent", "60 percent", 2),
+        (
+            "has called a meeting for the same evening",
+            "threatens to strike unless it gets what it was promised",
+            2,
+        ),
+    ],
+)
+def test_a_lightly_edited_copy_counts_once_unless_a_name_or_number_differs(old, new, count):
+    assert len(articles(REPORT, REPORT.replace(old, new))) == count

@@ -1,7 +1,10 @@
 """The analyst's edits and choices stay with what they were made for."""
 
+import io
+import zipfile
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from polscale_core import Camp, Dimension, NameSettings, PolScaleError, ScaleSettings
@@ -134,6 +137,25 @@ def test_hidden_files_of_a_folder_are_not_taken():
         for name in ("texts/a.txt", "texts/.env", "texts/.git/b.txt", "texts/Thumbs.db")
     ]
     assert list(Collection().adding(files).files.values()) == ["texts/a.txt"]
+
+
+def test_stored_texts_are_listed_under_the_file_that_was_given():
+    archive, book = io.BytesIO(), io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for sheet in ("Red", "Blue"):
+            pd.DataFrame({"text": [f"{sheet} words"]}).to_excel(writer, sheet_name=sheet, index=False)
+    with zipfile.ZipFile(archive, "w") as members:
+        members.writestr("texts/a.txt", "Words")
+        members.writestr("texts/b.xlsx", book.getvalue())
+    given = Collection().adding([Upload("all.zip", archive.getvalue()), Upload("c.xlsx", book.getvalue())])
+    assert Collection(earlier=given.read().corpus).files == given.files
+
+
+def test_the_inventory_shows_every_flag_of_a_text():
+    twins = Collection().adding([Upload(name, b"Words") for name in ("a.txt", "b.txt")]).read()
+    flag = inventory(twins).set_index("label")["flag"]["b"]
+    assert "duplicate" in flag
+    assert "Very short" in flag
 
 
 def test_a_new_dimension_replaces_no_other():

@@ -125,7 +125,7 @@ def test_leftover_reference_scores_change_no_other_method(planted):
 
 def test_chance_is_turned_for_each_language_as_wordfish_is(planted):
     texts = [
-        replace(t, label=f"{code}{t.label}").in_language(code)
+        replace(t, label=f"{code}{t.label}", parts=(replace(t.parts[0], language=code),))
         for code in ("en", "de")
         for t in planted.texts[:4]
     ]
