@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import pandas as pd
 
+from polscale_core.memory import remembered
 from polscale_core.readers.contents import Cells, Table
 from polscale_core.readers.options import ReadOptions
 from polscale_core.text.language import language_code
@@ -41,14 +41,14 @@ _WORDY = re.compile(r"[^\x00-\x1f!-\x7f]")  # A space, or a character beyond ASC
 _LIKE_A_DATE = re.compile(r"\d{4}|\d[-/. ]\w+[-/. ]\d")
 # How the chair's rows show, by the column's name or role.
 _CHAIR = {
-    "chair ischair": r"(?i)true|t|1|yes|wahr|vrai",
+    "chair ischair": r"(?i)true|t|1(?:[.,]0)?|yes|wahr|vrai",
     "role speakerrole positionshort": r"(?i)chair(?:person)?|presidium of parliament",
     "party": r"(?i)(?:deputy )?speaker|chair",
     "speaker": r"(?:(?:The|Mrs?\.?|Madam) (?:\w+ ){0,2}(?:Speaker|Chair(?:man)?|Presiding Officer)"
     r"|(?:Le|La) (?:vice-)?présidente?(?: \w+ante?)?|An (?:Leas-Che|Ce)ann Comhairle)(?: \(.*\))?",
 }
 
-column_key = lru_cache(maxsize=4096)(name_key)
+column_key = remembered(4096)(name_key)
 
 
 def find_column(name: str, columns: Sequence[str]) -> str | None:

@@ -100,8 +100,10 @@ def _date(value: str, languages: list[str]) -> str:
         return match[1]
     if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", value):  # A spreadsheet's count of days.
         return str(date(1899, 12, 30) + timedelta(days=int(value[:5])))
-    if re.fullmatch(r"1\d{9}(?:\d{3})?", value):  # Unix time, in seconds or milliseconds.
-        return str(date(1970, 1, 1) + timedelta(seconds=int(value[:10])))
+    if match := re.fullmatch(
+        r"(1\d{9}|[3-9]\d{8})(?:\d{3})?(?:\.\d+)?", value
+    ):  # Unix seconds or milliseconds.
+        return str(date(1970, 1, 1) + timedelta(seconds=int(match[1])))
     if not languages or len(value) >= 50:
         return ""
     if day := next(filter(None, (_with_month_name(value, code) for code in languages)), None):

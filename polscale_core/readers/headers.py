@@ -62,8 +62,10 @@ def _header_place(rows: list[list[str]], expected: set[str]) -> tuple[int, bool]
     """Where the table starts, and whether that row is a header."""
     filled = [[cell.strip() for cell in row if cell.strip()] or [""] for row in rows]
     widths = Counter(map(len, filled))
-    usual = max(widths, key=lambda width: (widths[width] * width**2, width))
-    wide = [place for place, cells in enumerate(filled) if len(cells) >= max(usual * 0.7, min(usual, 2))]
+    commonest = max(widths, key=lambda width: (widths[width] * width**2, width))
+    wide = [
+        place for place, cells in enumerate(filled) if len(cells) >= max(commonest * 0.7, min(commonest, 2))
+    ]
     start = next((place for place in wide if not _is_remark(filled[place])), wide[0])
 
     names, width, headers = expected or KNOWN_NAMES, len(filled[start]), {}

@@ -26,10 +26,10 @@ _SPEAKERS = "speaker", "speakerid", "memberid", "personid", "mpid", "politiciani
 
 
 class _Join:
-    """The records' column `own` beside the table's `column`, with the key of each row and of each record."""
+    """The records' column `target` beside the table's `column`, with the key of each row and of each record."""
 
-    def __init__(self, own: str, column: str, keys: pd.Series, matched: pd.Series) -> None:
-        self.own, self.column, self.keys, self.matched = own, column, keys, matched
+    def __init__(self, target: str, column: str, keys: pd.Series, matched: pd.Series) -> None:
+        self.target, self.column, self.keys, self.matched = target, column, keys, matched
         first = keys[keys != ""].drop_duplicates()
         self.rows = np.append(first.index, -1)[pd.Index(first).get_indexer(matched)]  # Of each record, or −1.
         self.found = self.rows >= 0
@@ -53,31 +53,31 @@ def joined(
         example = records[FILE].iloc[0].rpartition("/")[2]
         advice = f'Add one with values such as "{example}".'
         raise PolScaleError(f"{name}: No column names the files or the speakers. {advice}")
-    key, own, used = join.column, join.own.strip(), set(join.matched.unique())
+    key, target, used = join.column, join.target.strip(), set(join.matched.unique())
     distinct = table.assign(**{key: join.keys}).drop_duplicates()[key]
     if len(twice := distinct[distinct.duplicated() & distinct.isin(used - {""})]):
         raise PolScaleError(f'{name}: "{table[key][twice.index[0]]}" has two different rows. Keep one.')
     matched = f"{join.found.sum():,} of {len(records):,} rows and files matched"
-    notices.append(Notice(name, f'Its column "{key}" was joined to the {own}: {matched}.'))
+    notices.append(Notice(name, f'Its column "{key}" was joined to the {target}: {matched}.'))
     if not join.found.all():
-        lacking = records[join.own].fillna(records[FILE])[~join.found].unique()
-        notices.append(Notice(name, f'No row for the {listed(own, lacking)}. Check the column "{key}".'))
+        lacking = records[join.target].fillna(records[FILE])[~join.found].unique()
+        notices.append(Notice(name, f'No row for the {listed(target, lacking)}. Check the column "{key}".'))
     if len(unused := table[key][~join.keys.isin([*used, ""])]):
         notices.append(Notice(name, f'No text for the {listed("name", unused)} in the column "{key}".'))
 
     facts = facts.reindex(join.rows).fillna("").set_axis(records.index)
     for column in facts:
-        target = column if column == LANGUAGE else find_column(column, user_columns(records)) or column
-        theirs, ours = facts[column], records.get(target, pd.Series("", records.index)).fillna("")
+        filled = column if column == LANGUAGE else find_column(column, user_columns(records)) or column
+        theirs, ours = facts[column], records.get(filled, pd.Series("", records.index)).fillna("")
         # A speech's own date or party is more exact than one in a table of speakers.
-        first, second = (theirs, ours) if join.own == FILE else (ours, theirs)
-        records = records.assign(**{target: first.where(first != "", second)})
+        first, second = (theirs, ours) if join.target == FILE else (ours, theirs)
+        records = records.assign(**{filled: first.where(first != "", second)})
     return records, notices
 
 
 def _best_join(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> _Join | None:
     joins = [join for join in _joins(records, table, roles) if join.found.any()]
-    by_speaker = [join for join in joins if column_key(join.own) in _SPEAKERS]
+    by_speaker = [join for join in joins if column_key(join.target) in _SPEAKERS]
     speaker = max(by_speaker, key=_merit, default=None)
 
     def is_chance(join: _Join) -> bool:
@@ -85,7 +85,7 @@ def _best_join(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]
         if join.keys.str.isdigit().mean() < 0.5 or "speaker" not in records:
             return False
         if speaker is None:  # A table of speakers has far fewer rows than there are speeches.
-            return "party" in roles and join.own != "party" and join.found.mean() < 0.5
+            return "party" in roles and join.target != "party" and join.found.mean() < 0.5
         differ = speaker.keys.to_numpy()[join.rows] != speaker.matched.to_numpy()
         return 2 * (differ & join.found & speaker.found).sum() > (join.found & speaker.found).sum()
 
@@ -94,7 +94,7 @@ def _best_join(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]
 
 def _merit(join: _Join) -> tuple[int, ...]:
     is_key = join.keys.nunique() > len(join.keys) / 2
-    return is_key, join.found.sum(), join.own == FILE, column_key(join.column) in NAMES["label"]
+    return is_key, join.found.sum(), join.target == FILE, column_key(join.column) in NAMES["label"]
 
 
 def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) -> Iterator[_Join]:
@@ -109,7 +109,7 @@ def _joins(records: pd.DataFrame, table: pd.DataFrame, roles: dict[str, str]) ->
         best = {file: next((alias for alias in aliases[file] if alias in present), "") for file in aliases}
         matched = mapped(records[FILE], best.__getitem__)
         yield _Join(FILE, column, paths, matched.where(matched != "", labels))
-        yield from (_Join(own, column, mapped(cells, _name), speakers[own]) for own in speakers)
+        yield from (_Join(target, column, mapped(cells, _name), speakers[target]) for target in speakers)
         shared = find_column("party" if column == roles.get("party") else column, columns)
         if shared and shared not in speakers:
             yield _Join(shared, column, mapped(cells, folded), mapped(records[shared], folded))

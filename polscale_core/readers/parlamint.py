@@ -73,8 +73,8 @@ def _table(source: Source, speeches: list[Cells]) -> Table:
     return Table(list(enumerate((cells | place for cells in speeches), 1)), "speech")
 
 
-def is_text_edition(source: Source, start: bytes, lists: Lists) -> bool:
-    return source.stem in lists.tables or bool(re.match(rb"\W*ParlaMint-\S+\t", start))
+def is_text_edition(source: Source, lists: Lists) -> bool:
+    return source.stem in lists.tables or bool(re.match(rb"\W*ParlaMint-\S+\t", source.start()))
 
 
 def read_text_edition(source: Source, lists: Lists) -> Iterator[Table | Notice]:

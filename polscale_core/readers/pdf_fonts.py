@@ -18,7 +18,7 @@ _GLYPH = re.compile(f"[{chr(_BASE)}-{chr(_BASE + _GLYPHS)}]")
 _LONE_GLYPH = re.compile(f"{_GLYPH.pattern}(?!\\S)")
 _WORD = re.compile(f"(?:[^\\W\\d_]+|’|{_GLYPH.pattern}+)+")
 # Most TrueType fonts start with ASCII, from glyph 3.
-_USUAL_ORDER = {_BASE + code - 29: chr(code) for code in range(32, 127)}
+_TRUETYPE_ORDER = {_BASE + code - 29: chr(code) for code in range(32, 127)}
 _AS_NUMBERED = {_BASE + code: chr(code) for code in (*range(32, 127), *range(160, 256))}
 _CANDIDATES = ("fi", "fl", "ff", "ffi", "ffl", *"’àáâãäåæçèéêëìíîïñòóôõöøùúûüß")
 
@@ -34,14 +34,14 @@ def repaired(lines: list[str]) -> tuple[list[str], float]:
         return lines, 0.0
     text, whole = "\n".join(line for line in lines if line in damaged), "\n".join(lines)
     glyphs, broken = _glyph_counts(text), " ".join(filter(_GLYPH.search, text.split()))
-    words = [word for word in _WORD.findall(broken.translate(_USUAL_ORDER).lower()) if len(word) > 2]
+    words = [word for word in _WORD.findall(broken.translate(_TRUETYPE_ORDER).lower()) if len(word) > 2]
     # Often only the bullets are broken, and no word needs to be looked up.
     readable = filterfalse(_GLYPH.search, set(whole.split()) if words else ())
     known = set(_WORD.findall(" ".join(readable).lower()))
 
     share = glyphs.total() / len(whole)
     if sum(word in known for word in words) > len(words) / 4:
-        text = text.translate(_USUAL_ORDER)
+        text = text.translate(_TRUETYPE_ORDER)
     elif sum(glyphs[chr(_BASE + ord(letter))] for letter in string.ascii_lowercase) > glyphs.total() / 2:
         text = text.translate(_AS_NUMBERED)  # An old font without a map, whose numbers are the characters.
         share = _glyph_counts(text).total() / len(whole)

@@ -150,7 +150,7 @@ def _without_contents(columns: list[list[Line]]) -> list[list[Line]]:
 
 def _paragraphs(columns: list[list[Line]]) -> list[list[str]]:
     steps = [(b.middle - a.middle) / b.height for column in columns for a, b in pairwise(column)]
-    usual_step = float(np.quantile(steps, 0.3)) if steps else 1.0
+    line_spacing = float(np.quantile(steps, 0.3)) if steps else 1.0
     paragraphs: list[list[str]] = []
     before = None
     for column in columns:
@@ -165,7 +165,7 @@ def _paragraphs(columns: list[list[Line]]) -> list[list[str]]:
             elif line is column[0]:
                 opens = ends_sentence(before.text)
             else:
-                is_spaced = (line.middle - before.middle) / line.height > 1.25 * usual_step
+                is_spaced = (line.middle - before.middle) / line.height > 1.25 * line_spacing
                 is_short = edge - before.right > (len(line.text.partition(" ")[0]) + 2) * line.height / 2
                 is_indented = line.left - before.left > line.height / 2 and len(paragraphs[-1]) > 1
                 opens = is_spaced or (ends_sentence(before.text) and (is_short or is_indented))

@@ -31,7 +31,9 @@ def page_of(characters: Any, box: _Box) -> Page:
     words = np.array([starts, lasts + 1, breaks.searchsorted(starts)])[:, in_word[starts]]
     openings, closings = _runs(words[2, 1:] == words[2, :-1])
     angles = _for_each("FPDFText_GetCharAngle", characters, words[0, openings].tolist(), gives=ctypes.c_float)
-    turns = (np.rint(np.fromiter(angles, float) / (np.pi / 2)).astype(int) % 4).repeat(closings - openings + 1)
+    turns = (np.rint(np.fromiter(angles, float) / (np.pi / 2)).astype(int) % 4).repeat(
+        closings - openings + 1
+    )
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass").replace(chr(_HYPHEN), "-")
     sizes = np.bincount(turns, words[1] - words[0] + 1)
     # A few words set sideways are a credit or a tab in the margin.
@@ -45,7 +47,9 @@ def _runs(runs_on: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return edges[:-1], edges[1:] - 1
 
 
-def _for_each(name: str, characters: Any, *arguments: Iterable[Any], gives: Any = ctypes.c_int) -> Iterator[Any]:
+def _for_each(
+    name: str, characters: Any, *arguments: Iterable[Any], gives: Any = ctypes.c_int
+) -> Iterator[Any]:
     """A function of PDFium, called for many characters. Checking the types would triple its cost."""
     from pypdfium2 import raw
 

@@ -24,7 +24,7 @@ from polscale_core.readers.quality import quality_notices
 from polscale_core.readers.records import LANGUAGE, user_columns
 from polscale_core.readers.sources import File, Source, Upload, given_files
 from polscale_core.readers.spreadsheets import table_from_frame
-from polscale_core.readers.values import unified
+from polscale_core.readers.values import unified, without_placeholders
 from polscale_core.text.language import language_code
 
 Inputs: TypeAlias = File | pd.DataFrame | Mapping[str, str] | Iterable[File]
@@ -76,7 +76,8 @@ class Records:
         """Raises PolScaleError for options that do not fit the files."""
         if self.error:
             raise PolScaleError(self.error)
-        records, filters = with_periods(self.frame, options.group_by or ()), options.filters
+        filters = options.filters
+        records = with_periods(self.frame, [*(options.group_by or ()), *dict(filters)])
         if not len(records):
             return Corpus((), _in_order(self.notices))
         if options.language:
@@ -104,6 +105,7 @@ class Records:
         values = {name: found for name, found in values.items() if max(map(len, found), default=0) <= 200}
         group_by = options.group_by
         if group_by is None:
+            records = with_periods(records, list(dict(options.filters)))
             for condition in options.filters:
                 with suppress(PolScaleError):
                     records, _ = filtered(records, [condition])
@@ -156,7 +158,7 @@ def read_records(
     except PolScaleError as failure:
         error = str(failure)
     for name in {"party", "speaker"}.intersection(records):
-        records[name] = unified(records[name])
+        records[name] = unified(without_placeholders(records[name]))
     return Records(records, tuple(tables), tuple(notices), articles, len(kept) > 0, error)
 
 

@@ -15,7 +15,7 @@ from polscale_core import limits
 from polscale_core.corpus import FACTS, Notice, Origin, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.cleaning import clean, has_words
-from polscale_core.readers.columns import TablePreview, column_key, signs_of_chair
+from polscale_core.readers.columns import NAMES, TablePreview, column_key, signs_of_chair
 from polscale_core.readers.contents import Cells, Document, Table, attempted, listed
 from polscale_core.readers.dates import with_dates
 from polscale_core.readers.inputs import Placed
@@ -26,8 +26,8 @@ from polscale_core.text.language import language_code
 from polscale_core.text.normal import tidy
 
 # No user's column can have these names, as theirs are trimmed.
-OWN = " content", " origin", " file", " unit", " number", " label", " language"
-CONTENT, ORIGIN, FILE, UNIT, NUMBER, LABEL, LANGUAGE = OWN
+_INTERNAL = " content", " origin", " file", " unit", " number", " label", " language"
+CONTENT, ORIGIN, FILE, UNIT, NUMBER, LABEL, LANGUAGE = _INTERNAL
 _ROLE_COLUMNS = {role: role for role in ("title", *FACTS)} | {"language": LANGUAGE, "label": LABEL}
 _CHAIR = "The chair's remarks are procedure, not a party's position."
 _BATCH = 2000
@@ -106,9 +106,15 @@ def _checked_text_column(table: Table, preview: TablePreview, options: ReadOptio
         columns = ", ".join(table.columns[:12])
         raise PolScaleError(f"None of its columns ({columns}) looks like text. Choose the text column.")
     sizes = {name: size(prose(cells.get(name, "") for cells in table.sample)) for name in table.columns}
-    longest = max(sizes, key=sizes.__getitem__)
-    if sizes[longest] > 2 * sizes[column] + 300 and not options.text_column:
-        yield Notice(preview.name, f'"{column}" was read, but "{longest}" holds much more text. Check it.')
+    read = sizes.pop(column)
+    rival = max(sizes, key=sizes.__getitem__, default="")
+    # A column that is named as the text may well stand beside its translation.
+    if column_key(column) in NAMES["text"]:
+        allowed, how_much = 2 * read, "much more text"
+    else:
+        allowed, how_much = read // 2, "much text too"
+    if sizes.get(rival, 0) > allowed + 300 and not options.text_column:
+        yield Notice(preview.name, f'"{column}" was read, but "{rival}" holds {how_much}. Check it.')
 
 
 def _content(text: str, title: str) -> bytes:
@@ -130,11 +136,11 @@ def _frame(rows: list[Cells]) -> pd.DataFrame:
 
 def role_names(columns: Iterable[str], roles: dict[str, str], options: ReadOptions) -> dict[str, str]:
     """Each column that records get, with the table's column that fills it. A role has one of its own name."""
-    own = {name: roles[role] for role, name in _ROLE_COLUMNS.items() if role in roles}
+    of_roles = {name: roles[role] for role, name in _ROLE_COLUMNS.items() if role in roles}
     # A column that has a role's name without the role, such as "party" beside a chosen "group", makes way.
-    taken = {*own, *(role for role in ("party", "speaker", "date") if options.chosen().get(role) == "")}
-    others = [name for name in columns if name not in (roles.get("text"), own.get(column_key(name)))]
-    return {f"{name} (column)" if column_key(name) in taken else name: name for name in others} | own
+    taken = {*of_roles, *(role for role in ("party", "speaker", "date") if options.chosen().get(role) == "")}
+    others = [name for name in columns if name not in (roles.get("text"), of_roles.get(column_key(name)))]
+    return {f"{name} (column)" if column_key(name) in taken else name: name for name in others} | of_roles
 
 
 def standardised(
@@ -173,7 +179,7 @@ def combined(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
         renamed.append(frame.T.groupby(level=0).first().T if frame.columns.has_duplicates else frame)
     kinds = dict.fromkeys([*names.values(), FILE, UNIT, LABEL, LANGUAGE], "str")
     records = pd.concat(renamed or [pd.DataFrame()], ignore_index=True)
-    records = records.reindex(columns=[*names.values(), *OWN]).astype(kinds)
+    records = records.reindex(columns=[*names.values(), *_INTERNAL]).astype(kinds)
     records = records.fillna({LABEL: "", LANGUAGE: "", NUMBER: 0}).astype({NUMBER: int})
     codes, origins = records[ORIGIN].factorize()
     records[FILE] = pd.array([origin.name for origin in origins], dtype="str").take(codes)
@@ -185,4 +191,4 @@ def combined(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def user_columns(records: pd.DataFrame) -> list[str]:
-    return [name for name in records if name not in OWN]
+    return [name for name in records if name not in _INTERNAL]

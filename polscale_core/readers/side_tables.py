@@ -10,7 +10,7 @@ from polscale_core.errors import PolScaleError
 from polscale_core.readers.archives import decompressed
 from polscale_core.readers.contents import FAULTS, Table, listed, only, reason
 from polscale_core.readers.decoding import decode
-from polscale_core.readers.formats import TABLES, read_tables
+from polscale_core.readers.formats import TABLES, WORD_PROCESSORS, kind_of, read_tables
 from polscale_core.readers.sources import File, Source, Upload
 from polscale_core.text.normal import tidy
 from polscale_core.text.word_lists import entries
@@ -32,7 +32,10 @@ def read_table(source: File, *, expected: Collection[str] = ()) -> pd.DataFrame:
 def read_word_list(file: File) -> tuple[str, ...]:
     """Words or phrases, from a text file or a table."""
     with _named(file):
-        if (source := Source.of(file)).suffix in TABLES:
+        source = decompressed(Source.of(file))
+        if (kind := kind_of(source)) in WORD_PROCESSORS:
+            found = entries(WORD_PROCESSORS[kind](source.read()).text)
+        elif source.suffix in TABLES:
             table = _frame(source, _HEADINGS)
             named = [column for column in table if column.lower() in _HEADINGS]
             found = entries(table[named or list(table)].to_numpy().ravel())
@@ -52,7 +55,7 @@ def _named(file: File) -> Iterator[None]:
 
 
 def _frame(source: Source, expected: Collection[str]) -> pd.DataFrame:
-    if source.suffix in (".pdf", ".docx", ".doc"):
+    if kind_of(source) in (".pdf", ".doc", *WORD_PROCESSORS):
         raise PolScaleError("It is not a table. Save it as CSV or XLSX.")
     limits.check_size(source.size)
     if not (tables := only(Table, read_tables(source, expected))):

@@ -8,6 +8,7 @@ from datetime import datetime, time
 from functools import reduce
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from polscale_core import limits
@@ -15,6 +16,7 @@ from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.readers.archives import package
 from polscale_core.readers.contents import Table, parsing
+from polscale_core.readers.decoding import decode
 from polscale_core.readers.headers import distinct_names, table_from_grid
 
 
@@ -75,6 +77,10 @@ def _written(value: object) -> str:
     """A cell as it would be in a CSV file."""
     if isinstance(value, str):
         return value
+    if isinstance(value, bytes):
+        return decode(value)
+    if isinstance(value, list | tuple | np.ndarray):  # Sentences, or tokens.
+        return " ".join(map(_written, value))
     if pd.isna(value) is True:
         return ""
     if isinstance(value, float) and value.is_integer():

@@ -20,6 +20,11 @@ def unified(column: pd.Series) -> pd.Series:
     return mapped(column, lambda value: spellings[folded(value)])
 
 
+def without_placeholders(column: pd.Series) -> pd.Series:
+    """Blank where a program wrote "#N/A", "nan" or "-" for a missing name. People mean NA, NAT and None."""
+    return mapped(column, lambda value: "" if value.lower() in MISSING - {"na", "nat", "none"} else value)
+
+
 def mapped(column: pd.Series, function: Callable[[str], str]) -> pd.Series:
     """Like `Series.map`, but without making a Python string for each row."""
     codes, distinct = column.factorize()

@@ -15,6 +15,8 @@ _REPLACEMENTS = {
     "\u2029": "\n\n",
 }
 _ODD = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+# The vowel signs of Indic scripts and Thai, and the voicing marks of kana, are no mere accents.
+_NOT_SPELLING = re.compile(r"[^\w\u0900-\u0e7f\u3099\u309a]|_")
 _SOFT_BREAK = re.compile(r"\xad-? *\n *")
 
 
@@ -45,4 +47,4 @@ def folded(value: str) -> str:
 
 def name_key(name: str) -> str:
     """Only the letters and digits, without case or accents: equal for "Année élection" and "annee_election"."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold())) or name.strip()
+    return _NOT_SPELLING.sub("", unicodedata.normalize("NFKD", name.casefold())) or name.strip()
