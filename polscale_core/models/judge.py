@@ -85,7 +85,7 @@ def _version() -> str:
 
 
 def _folder() -> Path:
-    return built_once("models", f"judge-{_version()}", _build)
+    return built_once("models", f"judge-{_version()}", _build, family="judge-*")
 
 
 def _build(folder: Path) -> None:
