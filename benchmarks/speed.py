@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks import large_inputs, speed_dashboard
 from benchmarks.browser import POLSCALE
-from benchmarks.speed_api import BUNDESTAG, CASES, EP5, MANIFESTOS, SENATE
+from benchmarks.speed_api import BUNDESTAG, CASES, EP5, MANIFESTOS, REPEATS, SENATE
 from polscale_core.places import ASSETS, cache_folder
 
 Row = tuple[str, float, float]
@@ -27,7 +27,7 @@ Row = tuple[str, float, float]
 def yardstick(data: Path) -> float:
     texts = [file.read_text(encoding="utf-8") for file in (data / EP5).iterdir()]
     times = []
-    for _ in range(5):
+    for _ in range(REPEATS):
         started = time.perf_counter()
         for text in texts:
             Counter(re.findall(r"\w+", text.lower()))
@@ -83,7 +83,8 @@ def commands(data: Path, scratch: Path) -> Iterator[Row]:
         "scale ep5 --dimension auto", scratch, "scale", data / EP5, "--dimension", "auto"
     )
     quick = "scale", data / EP5, "--dimension", "auto", "--no-intervals"
-    yield "the same, warm, with no intervals", *process(*POLSCALE, *quick)[:2]
+    repeats = sorted(process(*POLSCALE, *quick)[:2] for _ in range(REPEATS))
+    yield "the same, warm, with no intervals, median", *repeats[REPEATS // 2]
     yield from cold_and_warm("scale manifestos", scratch, "scale", data / MANIFESTOS)
     gold = (data / MANIFESTOS).with_name("gold.csv")
     runs = {

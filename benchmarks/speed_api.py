@@ -19,6 +19,7 @@ MANIFESTOS = "scaling/manifestos-2015-2019/texts"
 SENATE = "scaling/us-senate-press-2005-2007/texts"
 BUNDESTAG = "speeches/de-bundestag-2019/speeches.csv.gz"
 BREXIT = "names/brexit-2016/articles.jsonl"
+REPEATS = 5
 
 
 @contextmanager
@@ -34,12 +35,16 @@ def aggregation(data: Path) -> None:
 
     settings = polscale.ScaleSettings(dimension="auto", intervals=False)
     polscale.scale_texts(polscale.read(data / EP5), settings)
-    # Only the encoded pieces and the loaded models may be reused. spaCy's tokenizer remembers strings too.
-    memory.forget()
-    words._tokenizer.cache_clear()
-    words._tokenizer("en")
-    with timed("aggregation of ep5, from files"):
+    times = []
+    for _ in range(REPEATS):
+        # Only the encoded pieces and the loaded models may be reused. spaCy's tokenizer remembers strings too.
+        memory.forget()
+        words._tokenizer.cache_clear()
+        words._tokenizer("en")
+        started = time.perf_counter()
         polscale.scale_texts(polscale.read(data / EP5), settings)
+        times.append(time.perf_counter() - started)
+    print(f"aggregation of ep5, from files, median\t{np.median(times)}")
 
 
 def _aligned(label: str, corpus: Corpus) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -40,6 +41,8 @@ def _prepare(arguments: argparse.Namespace) -> None:
     # Imports and jobs make many small objects and few cycles, so collections only cost time, even at exit.
     gc.set_threshold(1_000_000 if arguments.command else 100_000)
     atexit.register(gc.freeze)
+    # After each product, OpenBLAS's idle threads would spin on the cores that other work needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     if getattr(arguments, "method", "") in (None, "semantic"):
         from polscale_core.models.encoder import preload_splitter
 

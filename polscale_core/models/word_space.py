@@ -69,7 +69,9 @@ def _space(index: Index, own: OwnVectors | None, _stamps: tuple[str, ...]) -> Wo
 
 def _from_pieces(words: list[str]) -> WordSpace:
     splitter = piece_splitter()
-    spelling = ones_matrix(splitter.encode(words), splitter.get_piece_size())
+    # A list for every word at once would set off a full garbage collection.
+    blocks = (words[top : top + WORDS_PER_BLOCK] for top in range(0, len(words) or 1, WORDS_PER_BLOCK))
+    spelling = sparse.vstack([ones_matrix(splitter.encode(block), len(splitter)) for block in blocks])
     is_used = np.bincount(spelling.indices, minlength=1) > 0
     used, columns = np.flatnonzero(is_used), (np.cumsum(is_used) - 1)[spelling.indices]
     compact = (spelling.data, columns.astype(np.int32), spelling.indptr)

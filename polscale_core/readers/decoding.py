@@ -5,11 +5,10 @@ import io
 import re
 from typing import IO, Any
 
-import chardet
-
 from polscale_core.errors import PolScaleError
 
 _BLOCK = 65_536
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")  # As in UTF-16, ISO-2022 and files that are not text.
 _WESTERN = re.compile("[\xa0-\xff\u2010-\u2026]")
 
 
@@ -45,6 +44,11 @@ def _encoding(stream: IO[bytes]) -> str:
     strays, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
     if strays and (3 * strays <= beyond_ascii or strays <= 4 * len(_WESTERN.findall(text))):
         return "utf-8-sig"
+    # No other encoding is valid UTF-8 by chance, and chardet takes a tenth of a second to start.
+    if not strays and not _CONTROL.search(sample):
+        return "utf-8-sig"
+    import chardet
+
     encoding = chardet.detect(
         sample,
         encoding_era=chardet.EncodingEra.ALL & ~chardet.EncodingEra.MAINFRAME,

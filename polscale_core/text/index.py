@@ -149,20 +149,26 @@ def _counted(stretch: _Stretch, passages: Passages, spelled: tuple[Passages, spa
     run_starts = np.append(starts[worded], starts[-1])[np.searchsorted(run, range(run_count + 1))]
     rows = worded[:: stretch.stride]
     # Both are the same words in the same order, cut at other places.
-    by_passage = sparse.csr_array((words.data, words.indices, starts), (len(starts) - 1, words.shape[1]))[
-        rows
-    ]
-    by_run = sparse.csr_array((words.data, words.indices, run_starts), (run_count, words.shape[1]))
-    by_passage.sum_duplicates()
-    by_run.sum_duplicates()
+    by_run, by_passage = (_tallied(words.indices, cuts, words.shape[1]) for cuts in (run_starts, starts))
     return _Counted(
         run_counts=by_run,
         run_text=np.full(run_count, stretch.text),
         passages=pa.chunked_array([passages.quoted(rows)]),
-        passage_counts=by_passage,
+        passage_counts=by_passage[rows],
         passage_text=np.full(len(rows), stretch.text),
         passage_parts=[stretch.parts[part] for part in passages.parts[rows].tolist()],
     )
+
+
+def _tallied(words: np.ndarray, starts: np.ndarray, width: int) -> sparse.csr_array:
+    """How often each row has each word. One sort of all the rows is several times as fast as scipy's of each."""
+    offsets = np.repeat(np.arange(len(starts) - 1) * width, np.diff(starts))
+    ordered = (np.sort(offsets + words) - offsets).astype(np.int32)
+    counts = sparse.csr_array(
+        (np.ones(len(words), np.float32), ordered, starts.copy()), (len(starts) - 1, width)
+    )
+    counts.sum_duplicates()
+    return counts
 
 
 def _joined(counted: list[_Counted]) -> _Counted:

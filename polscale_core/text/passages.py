@@ -25,7 +25,8 @@ class Passages:
     language: str
 
     def quoted(self, rows: np.ndarray) -> pa.Array:
-        lists = pa.ListArray.from_arrays(self.starts, self.strings.take(self.ids)).take(rows)
+        ids = pa.ListArray.from_arrays(self.starts, self.ids).take(rows)
+        lists = pa.ListArray.from_arrays(ids.offsets, self.strings.take(ids.values))
         if self.language not in UNSPACED_LANGUAGES:
             return pc.binary_join(lists, " ")
         return pc.utf8_trim_whitespace(pc.replace_substring(pc.binary_join(lists, ""), SPACE_MARK, " "))
@@ -33,10 +34,11 @@ class Passages:
 
 def split_passages(parts: list[str], language: str, segment: Segmenter) -> Passages:
     """Split `parts`, all in one language. Where the lines happen to wrap makes no difference."""
-    marked = f" {_PART} ".join(spaced(part, language, segment) for part in parts).replace(
-        "\n\n", f" {_PARAGRAPH} "
-    )
-    tokens = pc.utf8_split_whitespace(pa.array([marked])).flatten().dictionary_encode()
+    joined = pa.array([f" {_PART} ".join(spaced(part, language, segment) for part in parts)])
+    marked = pc.replace_substring(joined, "\n\n", f" {_PARAGRAPH} ")
+    tokens = (
+        pc.ascii_split_whitespace(marked).flatten().dictionary_encode()
+    )  # The normaliser leaves no other.
     strings, ids = tokens.dictionary, tokens.indices.to_numpy()
 
     def where(test: pa.Array) -> np.ndarray:
