@@ -25,17 +25,21 @@ def clustered_means(
     """Each text's weighted mean of `values`, drawn toward zero by its `prior` weight, and the standard error.
 
     Neighbouring passages share a subject, so the error is the greater of two: with passages as the
-    independent draws, and with `stretches` of the text as the draws.
+    independent draws, and with `stretches` of the text as the draws. The second is the jackknife's, because an
+    issue may fill only a few stretches, and these then draw the mean toward themselves.
     """
     size, width = len(prior), stretches.max(initial=0) + 1
 
     def total(each: np.ndarray) -> np.ndarray:
         return np.bincount(texts, each, size)
 
+    def by_stretch(each: np.ndarray) -> np.ndarray:
+        return np.bincount(texts * width + stretches, each, size * width).reshape(size, width)
+
     weight = total(weights) + prior
     mean = total(weights * values) / weight
     residuals = weights * (values - mean[texts])
-    by_stretch = np.bincount(texts * width + stretches, residuals, size * width).reshape(size, width)
-    squares = np.maximum(total(residuals**2), (by_stretch**2).sum(axis=1))
+    left_out = by_stretch(residuals) / (1 - by_stretch(weights) / weight[:, None])
+    squares = np.maximum(total(residuals**2), (left_out**2).sum(axis=1))
     typical = (total(weights**2) + 1) / (total(weights) + 1)
     return mean, np.sqrt(squares + PRIOR_PASSAGES * (USUAL_SCATTER * typical) ** 2) / weight

@@ -32,3 +32,10 @@ def test_the_error_is_the_scatter_of_the_means_even_if_neighbours_agree(shared):
         values.ravel(), random.uniform(0.2, 2, values.size), texts, stretches, np.ones(2000)
     )
     assert mean.std() / error.mean() == pytest.approx(1, abs=0.1)
+
+
+def test_the_error_of_a_few_stretches_is_the_jackknifes():
+    sides, weights, stretches = np.repeat([0.9, 0.1, -0.6], 40), np.ones(120), np.repeat([0, 1, 2], 40)
+    (mean,), (error,) = clustered_means(sides, weights, stretches * 0, stretches, np.array([1e-9]))
+    moves = [sides[stretches != left_out].mean() - mean for left_out in range(3)]
+    assert error == pytest.approx(np.linalg.norm(moves), rel=1e-3)
