@@ -1,17 +1,14 @@
-"""The word methods on parliaments: python -m benchmarks.word_methods DATA [parties] [placing] [differences]"""
+"""The word methods on parliaments: python -m benchmarks.word_methods DATA"""
 
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from polscale_core import (
     ReadOptions,
     ScaleSettings,
-    difference,
-    place_texts,
     read,
     scale_texts,
 )
@@ -46,44 +43,5 @@ def parties(data: Path) -> None:
                 )
 
 
-def placing(data: Path) -> None:
-    """Fit on a random half of the debates, and place the other half. No party has really moved."""
-    for name, (speeches, _) in parliaments(data).items():
-        debate = speeches["debate"].factorize()[0]
-        is_new = np.random.default_rng(0).random(debate.max() + 1)[debate] < 0.5
-        old, new = read(speeches[~is_new], BY_PARTY), read(speeches[is_new], BY_PARTY)
-        for method, settings in METHODS.items():
-            placed = place_texts(new, scale_texts(old, settings))
-            both = placed.table.pivot(
-                index="party", columns="placement", values=["position", "label"]
-            ).dropna()
-            before, after = both["position"].to_numpy(float).T
-            moved = sum(difference(placed, *labels).is_real for labels in both["label"].to_numpy())
-            print(
-                f"{name:22}{method:12} r {np.corrcoef(before, after)[0, 1]:.2f}, "
-                f"slope {np.polyfit(before, after, 1)[0]:.2f}, {moved} of {len(both)} called real moves",
-                flush=True,
-            )
-
-
-def differences(data: Path) -> None:
-    """Split each party's speeches in two at random, and count the halves that are called different."""
-    called: dict[str, list[bool]] = {method: [] for method in METHODS}
-    for speeches, _ in parliaments(data).values():
-        half = np.random.default_rng(0).choice(["A", "B"], len(speeches))
-        corpus = read(
-            speeches.assign(party=speeches["party"] + " " + half, whole=speeches["party"]), BY_PARTY
-        )
-        for method, settings in METHODS.items():
-            scale = scale_texts(corpus, settings)
-            pairs = [list(labels) for _, labels in scale.table.groupby("whole")["label"] if len(labels) == 2]
-            called[method] += [difference(scale, *pair).is_real for pair in pairs]
-    for method, verdicts in called.items():
-        print(f"{method:12}{sum(verdicts)} of {len(verdicts)} pairs of halves called different")
-
-
-PARTS = {"parties": parties, "placing": placing, "differences": differences}
-
 if __name__ == "__main__":
-    for part in sys.argv[2:] or PARTS:
-        PARTS[part](Path(sys.argv[1]))
+    parties(Path(sys.argv[1]))

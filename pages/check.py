@@ -7,6 +7,7 @@ import streamlit as st
 from pages.widgets import exhibits, feedback, session, sources, studies
 from pages.widgets.editor import editor
 from pages.widgets.router import route
+from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.analysis.validation.evaluation import RIVALS
 from polscale_core.analysis.validation.known import Known, metadata_columns
 from polscale_core.analysis.validation.matching import NO_YEAR
@@ -53,17 +54,14 @@ def show() -> None:
     if "miss" in scatter.table:
         st.markdown("**The largest misses**")
         exhibits.table(scatter.table.head(5))
+    can_run = {"wordscores": bool(parties.settings.references), "wordshoal": has_debates(parties.corpus)}
     session.bound(
         st.multiselect,
         "Compare with",
         "rivals",
         list(parties.check.rivals),
         lambda names: session.change(f"{CHECK}.rivals", tuple(names)),
-        options=[
-            name
-            for name in RIVALS
-            if name != "wordscores" or parties.settings.references or name in parties.check.rivals
-        ],
+        options=[name for name in RIVALS if can_run.get(name, True) or name in parties.check.rivals],
         format_func=lambda name: RIVALS[name].title,
         placeholder="Choose methods",
     )

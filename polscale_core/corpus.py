@@ -153,6 +153,8 @@ class Corpus:
 
     texts: tuple[Text, ...] = field(repr=False)
     notices: tuple[Notice, ...] = ()
+    group_by: tuple[str, ...] | None = None
+    """The pooling that was asked for, so that later files can be pooled alike."""
 
     @cached_property
     def digest(self) -> str:

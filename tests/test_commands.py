@@ -57,12 +57,8 @@ def test_an_earlier_result_in_the_input_folder_changes_nothing(polscale, manifes
         (tmp_path / f"{text.label}.txt").write_text(text.content, encoding="utf-8")
     results = []
     for _ in range(2):
-        assert (
-            polscale("scale", ".", "--out", "scale.csv", "--evidence", "why.csv", "--report", "report.html")[
-                0
-            ]
-            == 0
-        )
+        extras = "--evidence", "why.csv", "--issues", "issues.csv", "--report", "report.html"
+        assert polscale("scale", ".", "--out", "scale.csv", *extras)[0] == 0
         results.append((tmp_path / "scale.csv").read_bytes())
     assert results[0] == results[1]
 

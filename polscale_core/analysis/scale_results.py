@@ -6,13 +6,11 @@ from functools import partial
 import pandas as pd
 
 from polscale_core.analysis.descriptions import scale_methods
-from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.analysis.scale.difference import Difference, Side, difference_in
 from polscale_core.analysis.scale.evidence import explained_by, marking_words, telling_passages
 from polscale_core.analysis.scale.issues import issue_profile
 from polscale_core.analysis.scale.lessons import agreement, counted_passages, passages_to_label
 from polscale_core.analysis.scale.members import are_members, members
-from polscale_core.analysis.scale.poles import covering_issue
 from polscale_core.analysis.scale.result import Scale
 from polscale_core.analysis.scale.run import scale_texts
 from polscale_core.corpus import Corpus
@@ -40,16 +38,9 @@ def as_results(scale: Scale) -> Results:
         "marking-words": partial(marking_words, scale),
         "similarity": scale.similarity,
     }
-    # Single speakers are placed clearly better once the subjects of their debates are allowed for.
-    by_debate = (
-        isinstance(axis, Named)
-        and axis.is_built_in
-        and are_members(scale.table)
-        and has_debates(scale.corpus)
-    )
-    shows_score = "score" in scale.table and not by_debate
+    shown = scale.shown_column
     if are_members(scale.table):
-        tables["members"] = partial(members, scale.table, "score" if shows_score else "position")
+        tables["members"] = partial(members, scale.table, shown)
     if settings.intervals and (gaps := scale.fit.deviations) is not None:
         tables["resamples"] = lambda: pd.DataFrame(gaps.T[scale.rows], scale.table["label"]).rename(
             columns=str
@@ -68,7 +59,7 @@ def as_results(scale: Scale) -> Results:
         "measure": settings.measure,
         "as_published": settings.as_published,
         "metadata": scale.metadata_columns,
-        "score_range": list(scale.fit.score_range or ()) if shows_score else [],
+        "score_range": list(scale.fit.score_range or ()) if shown == "score" else [],
     }
     if scale.fit.reading is not None:
         tables["counted-passages"] = partial(counted_passages, scale)
@@ -77,6 +68,8 @@ def as_results(scale: Scale) -> Results:
         if lessons := scale.fit.reading.lessons:
             tables["corrections"] = lambda: lessons.table
     if isinstance(settings.dimension, Dimension):
+        from polscale_core.analysis.scale.poles import covering_issue
+
         facts["covered_by"] = covering_issue(settings.dimension)
     return Results(Summary(axis.title, scale_methods(scale), scale.ends, scale.method_notices, facts), tables)
 

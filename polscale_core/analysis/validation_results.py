@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from polscale_core.analysis.scale.result import Scale
@@ -52,7 +53,7 @@ def validation_results(
     if len(reference_labels(scale)):
         said.append("The reference texts were left out.")
     if evaluation.flipped:
-        apart = "" if scale.fit.turned_apart is None else " (for each language apart)"
+        apart = " (for each language apart)" if np.unique(np.asarray(scale.fit.free_axis)).size > 1 else ""
         said.append(
             f"The axis has no direction of its own, and was flipped to fit{apart}, as was its chance level."
         )

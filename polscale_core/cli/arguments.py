@@ -110,7 +110,7 @@ def parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--compare",
         metavar="NAME,...",
-        help="any of aggregation, alignment, passage, published, wordfish, wordscores, left-right",
+        help="any of aggregation, alignment, passage, published, wordfish, wordshoal, wordscores, left-right",
     )
 
     report = commands.add_parser("report", help="write the report of a saved study")

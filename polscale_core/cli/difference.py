@@ -1,8 +1,9 @@
 """polscale difference"""
 
 import argparse
+from dataclasses import replace
 
-from polscale_core.analysis.scale.difference import difference_in
+from polscale_core.analysis.scale.difference import difference_in, groups_of, labels_of
 from polscale_core.cli import inputs, outputs
 from polscale_core.cli.scale import chosen_study
 from polscale_core.corpus import Notice
@@ -16,4 +17,12 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
     outputs.write_result(found.table, arguments.out)
     if arguments.evidence:
         write_file(arguments.evidence, csv_bytes(found.passages))
+    # The report, the tables and the saved study show this difference too.
+    ids = {text.label: text.id for text in study.parties.corpus.texts}
+    first, second = (
+        (side,) if side in groups_of(results) else tuple(ids[label] for label in labels_of(results, side))
+        for side in arguments.between
+    )
+    look = replace(study.parties.look, compared=(first, second))
+    study = replace(study, parties=replace(study.parties, look=look))
     return [*notices, *outputs.write_extras(study, arguments), Notice("Difference", found.verdict)]

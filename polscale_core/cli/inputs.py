@@ -90,9 +90,7 @@ def saved_study(path: Path, arguments: argparse.Namespace) -> Study:
     from polscale_core.study.storage import open_study
 
     study = open_study(path).read()
-    if arguments.recompute:
-        return study.with_works({job: work.recomputed() for job, work in study.works.items()})
-    return study
+    return study.recomputed() if arguments.recompute else study
 
 
 def results_and_notices(work: Work, name: str) -> tuple[Results, list[Notice]]:

@@ -30,9 +30,9 @@ SIDE_INPUTS = (
 )
 # How each kind of output begins. Among the inputs, only such a file is an earlier result that may be replaced.
 _OUR_OUTPUT = re.compile(
-    rb"\xef\xbb\xbf(label,language,(position|score)|label,toward,|source,target,similarity|name,camp,loading"
-    rb"|first,second,measure,|metric,value,low|method,texts,|label,row,how)|<\?xml[^>]*>\s*<graphml|PK.{28}(scale|names)\.csv|.*<title>PolScale"
-    rb"|.*window\.PlotlyConfig",
+    rb"\xef\xbb\xbf(label,(language,position|toward,|dimension,|row,how)|source,target,similarity|name,camp,loading"
+    rb"|first,second,measure,|metric,value,low|method,texts,)"
+    rb"|<\?xml[^>]*>\s*<graphml|PK.{28}(scale|names)\.csv|.*<title>PolScale|.*window\.PlotlyConfig",
     re.DOTALL,
 )
 

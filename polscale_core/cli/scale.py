@@ -50,16 +50,23 @@ def chosen_study(arguments: argparse.Namespace) -> Study:
     """The inputs as a study, with the options of the scale."""
     study = inputs.load_study(arguments, "parties")
     parties, settings = study.parties, _settings(arguments, study)
-    if getattr(arguments, "on", None) and settings != replace(study.scale_settings, vectors=settings.vectors):
-        raise PolScaleError(
-            "With --on, the study's method stays as it is. Leave out the options that change it."
-        )
     labels = {text.label for text in parties.corpus.texts}
     if missing := {*(settings.pivots or ()), *dict(settings.reference_scores)} - labels:
         raise PolScaleError(f"No usable text is called '{min(missing)}'. Choose from the texts' labels.")
+    choices = parties.settings
     if settings != study.scale_settings:
-        parties = replace(parties, settings=parties.settings.choosing(settings, parties.corpus))
-    parties = replace(parties, settings=_taught(arguments, parties.settings))
+        chosen = choices.choosing(settings, parties.corpus)
+        # A flip belongs to its axis, and must not pass to another.
+        choices = chosen if arguments.flip else replace(chosen, flipped=choices.flipped)
+    choices = _taught(arguments, choices)
+    if (
+        getattr(arguments, "on", None)
+        and replace(choices, vectors=parties.settings.vectors) != parties.settings
+    ):
+        raise PolScaleError(
+            "With --on, the study's method stays as it is. Leave out the options that change it."
+        )
+    parties = replace(parties, settings=choices)
     if arguments.colour_by:
         columns = dict.fromkeys(
             ["language", *(name for text in parties.corpus.texts for name in text.metadata)]

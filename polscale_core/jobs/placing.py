@@ -13,7 +13,7 @@ from polscale_core.errors import PolScaleError
 from polscale_core.files import write_file
 from polscale_core.jobs.results import results_of
 from polscale_core.jobs.saving import save_study
-from polscale_core.readers import Inputs
+from polscale_core.readers import Inputs, ReadOptions
 from polscale_core.study.collection import Collection
 from polscale_core.study.model import Parties, Study
 from polscale_core.study.scale_choices import ScaleChoices
@@ -30,7 +30,8 @@ def place_texts(
     study = _as_study(on).read()
     corpus = new if isinstance(new, Corpus) else study.parties.texts.read_later(new)
     study = replace(study, parties=with_placed(study.parties, corpus))
-    scale = scale_texts(study.parties.corpus, study.scale_settings)
+    both = replace(study.parties.corpus, group_by=study.parties.texts.options.group_by)
+    scale = scale_texts(both, study.scale_settings)
     if save:
         write_file(Path(save), partial(save_study, study, everything=bool(study.parties.texts.uploads)))
     return scale
@@ -70,4 +71,5 @@ def _as_study(source: Scale | Study | Path | str) -> Study:
     corpus, settings = source.corpus, source.settings
     choices = ScaleChoices().choosing(settings, corpus)
     choices = replace(choices, anchors={choices.axis: settings.anchors} if settings.anchors else {})
-    return Study(Parties(Collection(earlier=corpus, found=corpus), choices))
+    texts = Collection(earlier=corpus, options=ReadOptions(group_by=corpus.group_by), found=corpus)
+    return Study(Parties(texts, choices))

@@ -101,6 +101,4 @@ def build_report(study: Study) -> Report:
 
 def study_tables(study: Study, *, recompute: bool = False) -> dict[str, pd.DataFrame]:
     """Every table of the study's report, by the name that it has in the ZIP."""
-    if recompute:
-        study = study.with_works({job: work.recomputed() for job, work in study.works.items()})
-    return tables(build_report(study))
+    return tables(build_report(study.recomputed() if recompute else study))

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+NORMAL_95 = 1.96
+
 
 def resample_count(texts: int) -> int:
     return 200 if texts <= 500 else 50

@@ -3,8 +3,7 @@
 import numpy as np
 
 from polscale_core.methods.arrays import unit
-
-NORMAL_95 = 1.959963984540054
+from polscale_core.methods.bootstrap import NORMAL_95
 
 
 def contrast_margin(

@@ -93,12 +93,8 @@ def _best_pairs(left: np.ndarray, right: np.ndarray) -> tuple[list[int], list[in
 
 
 def graph_weights(similarity: np.ndarray) -> np.ndarray:
-    """Similarities rescaled so that the least similar two texts have 0 and the most similar two have 1.
-
-    Rows beyond the square are later texts, which have no say in that.
-    """
-    size = similarity.shape[1]
-    between = similarity[:size][~np.eye(size, dtype=bool)]
+    """Similarities rescaled so that the least similar two texts have 0 and the most similar two have 1."""
+    between = similarity[~np.eye(len(similarity), dtype=bool)]
     if np.ptp(between) < 1e-7:
         raise PolScaleError(
             "The texts are all equally similar, so they have no order. Add texts that differ."
@@ -136,25 +132,17 @@ def rescale_pivots(
     if published:
         edges[:, list(pivots)] = 0
     moved = positions.copy()
-    moved[list(pivots)] = neighbours_mean(edges, positions)
+    moved[list(pivots)] = edges @ positions / np.maximum(edges.sum(axis=1), 1e-12)
     return moved
-
-
-def neighbours_mean(edges: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    return edges @ positions / np.maximum(edges.sum(axis=1), 1e-12)
 
 
 def propagate(
     similarity: np.ndarray, *, pivots: Pivots | None = None, published: bool = False
 ) -> tuple[np.ndarray, Pivots]:
-    """Positions before the final stretch, and the pivots. Chosen pivots stay at the two ends.
-
-    A row beyond the square is a later text. It lands at the weighted mean of the others, and moves none.
-    """
-    weights, later = np.split(graph_weights(similarity), [similarity.shape[1]])
+    """Positions before the final stretch, and the pivots. Chosen pivots stay at the two ends."""
+    weights = graph_weights(similarity)
     ends = pivots or least_similar_pair(weights)
     positions = harmonic_function(weights, ends)
-    placed = neighbours_mean(later, positions)
     if pivots is None:
         positions = rescale_pivots(weights, positions, ends, published=published)
     elif not published:
@@ -164,12 +152,12 @@ def propagate(
         positions = rescale_pivots(weights, positions, ends, published=False)
         positions[ends[0]] = min(positions[ends[0]], others.min() - gap)
         positions[ends[1]] = max(positions[ends[1]], others.max() + gap)
-    return np.concatenate([positions, placed]), ends
+    return positions, ends
 
 
-def stretch(positions: np.ndarray, fitted: int | None = None) -> np.ndarray:
-    """Positions in the unit that spreads the first `fitted`, or all, over [−1, 1]."""
-    lowest, spread = positions[:fitted].min(), np.ptp(positions[:fitted])
+def stretch(positions: np.ndarray) -> np.ndarray:
+    """Positions spread over [−1, 1]."""
+    lowest, spread = positions.min(), np.ptp(positions)
     if spread < 1e-10:
         raise PolScaleError("The texts all land on one point, so they have no order. Add texts that differ.")
     return 2 * (positions - lowest) / spread - 1

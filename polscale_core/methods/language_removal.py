@@ -14,7 +14,7 @@ class LanguageRemoval:
         is_thin = np.bincount(main[:fitted], minlength=shares.shape[1]) < MIN_TEXTS_PER_LANGUAGE
         is_thin &= shares.shape[1] > 1
         self.thin_texts: np.ndarray = is_thin[main]
-        kept = shares[:, ~is_thin]
+        self.removed_shares = kept = shares[:, ~is_thin]
         self._basis = np.column_stack([kept, 1 - kept.sum(axis=1)])
         self._means = np.vstack([np.linalg.pinv(kept[:fitted]), np.full(self._fitted, 1 / self._fitted)])
 

@@ -94,7 +94,7 @@ class Records:
             n if n.skipped else Notice(labels.get(n.subject, n.subject), n.message) for n in self.notices
         ]
         notices += [*filter_notices, *pool_notices, *quality_notices(texts, notices, articles=self.articles)]
-        return Corpus(tuple(texts), _in_order(notices))
+        return Corpus(tuple(texts), _in_order(notices), options.group_by)
 
     def preview(self, options: ReadOptions = _DEFAULTS) -> Preview:
         """How `corpus` will understand the tables. Bad choices are ignored, so they can be corrected."""

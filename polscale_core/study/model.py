@@ -149,6 +149,9 @@ class Study:
             {job: replace(work, texts=work.texts.read()) for job, work in self.works.items()}
         )
 
+    def recomputed(self) -> "Study":
+        return self.with_works({job: work.recomputed() for job, work in self.works.items()})
+
     def adding(self, job: str, uploads: Iterable[Upload]) -> "Study":
         """Real files replace the examples, and all that was chosen for those."""
         real = self._without_examples()

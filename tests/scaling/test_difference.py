@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,8 @@ import pytest
 from scipy import stats
 
 from polscale_core import PolScaleError, ReadOptions, ScaleSettings, difference, read, scale_texts
+from polscale_core.analysis.scale.difference import difference_in
+from polscale_core.analysis.scale_results import as_results
 from polscale_core.cli import main
 from polscale_core.jobs.reporting import build_report
 from polscale_core.methods.contrast import contrast_margin
@@ -61,6 +64,7 @@ def test_parties_differ_and_halves_of_one_party_do_not():
     ("settings", "sides", "message"),
     [
         (METHODS["wordfish"], (ENDS[0], "Heimatbund 2024"), "each language apart"),
+        (METHODS["wordscores"], (ENDS[0], "Workers' Alliance 2024"), "is a reference text"),
         (METHODS["auto"], (ENDS[0], "year=2020"), "on both sides"),
         (METHODS["auto"], (ENDS[0], "Nobody"), "No text or group"),
         (METHODS["auto"], (ENDS[0], []), "no text with a position"),
@@ -101,3 +105,26 @@ def test_the_report_has_the_chosen_difference_or_says_why_not(manifestos):
     refused = report("year=2020")
     assert "difference" not in tables(refused)
     assert sum("on both sides" in notice.message for notice in refused.chapters[0].notices) == 1
+
+
+def test_a_built_in_difference_is_judged_by_chance_and_not_by_the_methods_error(manifestos):
+    results = as_results(scale_texts(manifestos))
+    table = results["scale"].assign(score=np.where(results["scale"]["label"] == ENDS[0], 4.0, 5.0))
+    table = table.assign(score_low=table["score"] - 2, score_high=table["score"] + 2, score_margin=0.3)
+    found = difference_in(results.including({"scale": lambda: table}), *ENDS)
+    assert (found.low, found.high) == pytest.approx((-1 - 0.3 * 2**0.5, -1 + 0.3 * 2**0.5))
+    assert found.is_real
+    assert "experts might not see it" in found.verdict
+
+
+def test_the_command_puts_its_difference_in_the_tables(tmp_path):
+    sides, archive = ["year=2024", ENDS[0].lower()], tmp_path / "tables.zip"
+    options = ["--dimension", "auto", "--tables", str(archive), "--out", str(tmp_path / "out.csv")]
+    assert (
+        main(["difference", str(ASSETS / "examples" / "manifestos.csv"), "--between", *sides, *options]) == 0
+    )
+    stored, written = (
+        pd.read_csv(io.BytesIO(zipfile.ZipFile(archive).read("difference.csv"))),
+        pd.read_csv(tmp_path / "out.csv"),
+    )
+    pd.testing.assert_frame_equal(stored.drop(columns="second"), written.drop(columns="second"))

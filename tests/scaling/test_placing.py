@@ -5,7 +5,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polscale_core import Dimension, PolScaleError, ScaleSettings, open_study, place_texts, read, scale_texts
+from polscale_core import (
+    Dimension,
+    PolScaleError,
+    ReadOptions,
+    ScaleSettings,
+    open_study,
+    place_texts,
+    read,
+    scale_texts,
+)
 from polscale_core.cli import main
 from polscale_core.corpus import Corpus, Text
 from polscale_core.jobs.placing import refitted, with_placed
@@ -56,17 +65,30 @@ def test_later_texts_move_neither_the_old_ones_nor_each_other(manifestos, settin
     np.testing.assert_allclose(positions, after["position"][positions.index], atol=1e-4)
 
 
-@pytest.mark.parametrize("name", ["left-right", "auto"])
-def test_nearly_the_same_text_lands_in_nearly_the_same_place(manifestos, name):
-    fitted = scale_texts(manifestos, METHODS[name])
-    text = next(text for text in manifestos.texts if text.label == ENDS[1])
-    placed = place_texts({"again": f"{text.content} Thank you."}, fitted).table.set_index("label")["position"]
-    assert placed["again"] == pytest.approx(placed[ENDS[1]], abs=0.15 * placed.std())
+@pytest.mark.parametrize("settings", METHODS.values(), ids=METHODS)
+@pytest.mark.parametrize(("added", "tolerance"), [(" ", 1e-4), (" Ok.", 0.25)])
+def test_a_copy_lands_on_its_original(manifestos, settings, added, tolerance):
+    copies = [Text.of(f"{t.label} again", t.content + added, t.language) for t in manifestos.texts]
+    fitted = scale_texts(manifestos, settings)
+    before, after = (
+        numbers(s.table)["position"] for s in (fitted, place_texts(Corpus(tuple(copies)), fitted))
+    )
+    np.testing.assert_allclose(after[before.index + " again"], before, atol=tolerance * before.std())
 
 
-def test_wordfish_does_not_draw_parties_that_stood_still_to_the_centre():
+def test_wordshoal_puts_a_copy_of_the_speeches_on_their_parties():
+    speeches = sittings(1, debates=8)
+    fitted = scale_texts(read(speeches), ScaleSettings(method="wordshoal"))
+    placed = place_texts(read(speeches.assign(text=speeches["text"] + " Ok.")), fitted).table
+    before, after = placed.pivot(index="party", columns="placement", values="position").to_numpy().T
+    np.testing.assert_allclose(after, before, atol=0.1 * before.std())
+
+
+@pytest.mark.parametrize("name", ["wordfish", "auto", "published"])
+def test_parties_that_stood_still_are_not_drawn_to_the_centre(name):
     random = np.random.default_rng(0)
-    usual, lean = random.normal(size=len(WORDS)), random.normal(scale=0.2, size=len(WORDS))
+    usual, lean = random.normal(size=len(WORDS)), random.normal(size=len(WORDS))
+    lean *= 0.2 if name == "wordfish" else 0.6
 
     def texts(month):
         for party, view in enumerate(np.linspace(-1, 1, 6)):
@@ -74,7 +96,7 @@ def test_wordfish_does_not_draw_parties_that_stood_still_to_the_centre():
             words = random.choice(WORDS, 10_000, p=rates / rates.sum())
             yield Text.of(f"{month} {party}", " ".join(words), "en")
 
-    fitted = scale_texts(Corpus(tuple(texts("April"))), METHODS["wordfish"])
+    fitted = scale_texts(Corpus(tuple(texts("April"))), METHODS[name])
     placed = place_texts(Corpus(tuple(texts("May"))), fitted).table.sort_values("label")
     assert np.polyfit(*placed["position"].to_numpy().reshape(2, 6), 1)[0] == pytest.approx(1, abs=0.2)
 
@@ -201,3 +223,24 @@ def test_mistakes_are_named(polscale, tracker, tmp_path):
         table, notes = polscale(*arguments, "--on", "t.polscale")
         assert table is None
         assert message in notes
+
+
+def test_new_texts_cannot_bring_corrections_that_would_move_the_old(polscale, tmp_path):
+    polscale(MANIFESTOS, "--filter", "year=2024", "--save", "s.polscale")
+    (tmp_path / "labels.csv").write_text("passage,verdict\nWe will cut taxes.,low\n")
+    assert "method stays" in polscale(MANIFESTOS, "--on", "s.polscale", "--corrections", "labels.csv")[1]
+
+
+def test_a_studys_flip_does_not_pass_to_another_axis(polscale):
+    flipped, _ = polscale(MANIFESTOS, "--method", "wordfish", "--flip", "--save", "s.polscale")
+    assert numbers(polscale("s.polscale", "--dimension", "eu")[0]).equals(
+        numbers(polscale(MANIFESTOS, "--dimension", "eu")[0])
+    )
+    assert list(polscale("s.polscale", "--no-intervals")[0]["label"]) == list(flipped["label"])
+
+
+def test_new_rows_are_pooled_like_the_scales_own():
+    scale = scale_texts(read(sittings(1, debates=4), ReadOptions(group_by="speaker")), METHODS["wordfish"])
+    for month in (2, 3):
+        scale = place_texts(sittings(month, debates=4), scale)
+        assert f"Amber 0 (2024-0{month})" in set(scale.table["label"])

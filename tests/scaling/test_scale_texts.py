@@ -239,3 +239,18 @@ def test_adjusted_r_squared_by_hand():
 def test_statements_without_a_header_are_refused():
     with pytest.raises(PolScaleError, match="'low' and 'high'"):
         dimension_from_table(pd.DataFrame({"Tax the rich.": ["a"], "Cut taxes.": ["b"]}), "poles.csv")
+
+
+def test_what_explains_a_built_in_scale_is_measured_on_its_scores(manifestos):
+    scale = scale_texts(manifestos)
+    table = scale.placed
+    within = table.groupby("language")["score"].transform(lambda scores: scores - scores.mean())
+    unexplained = (within**2).sum() / (len(table) - table["language"].nunique()) / table["score"].var()
+    shifted = replace(scale, table=table.assign(position=table["language"].factorize()[0]))
+    found = explained_by(shifted).set_index("factor")["adjusted_r2"]["language"]
+    assert found == pytest.approx(max(1 - unexplained, 0))
+
+
+def test_passages_of_a_misspelt_label_are_an_error(manifestos):
+    with pytest.raises(PolScaleError, match="No text on the scale is called 'Heimatbund'"):
+        telling_passages(scale_texts(manifestos, ScaleSettings(method="wordfish")), "Heimatbund")

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from polscale_core import PolScaleError, ReadOptions, ScaleSettings, place_texts, read, scale_texts
+from polscale_core.analysis.validation.evaluation import compare_with_rivals
 from polscale_core.methods.wordshoal import Speakers, Speeches, debate_lines, wordshoal
-from tests.scaling.parliament import MEMBERS, PARTIES, sittings
+from tests.scaling.parliament import MEMBERS, PARTIES, WORDS, sittings
 
 WORDSHOAL, BY_SPEAKER = ScaleSettings(method="wordshoal"), ReadOptions(group_by="speaker")
 
@@ -96,3 +97,11 @@ def test_a_new_speaker_is_placed_within_the_old_debates(january):
 def test_a_table_without_usable_debates_is_told_so(january, change, message):
     with pytest.raises(PolScaleError, match=message):
         scale_texts(read(change(january)), WORDSHOAL)
+
+
+def test_wordshoal_is_a_rival_and_rivals_use_the_same_word_lists():
+    corpus, known = read(sittings(1, debates=6), ReadOptions(group_by="speaker")), pd.Series(MEMBERS)
+    chosen = ScaleSettings(method="wordshoal", stop_words=list(WORDS[::2]), intervals=False)
+    same, rival = compare_with_rivals(corpus, chosen, ["wordshoal"], known)["pearson"]
+    assert rival == same > 0.8
+    assert "Intervals" not in " ".join(scale_texts(corpus, chosen).fit.said)

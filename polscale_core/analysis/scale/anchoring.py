@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from polscale_core.analysis.scale.columns import MEASURES, flipped, stretched
 from polscale_core.corpus import Corpus, Notice, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.plurals import counted
@@ -18,8 +19,7 @@ from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.scale import ScaleSettings
 
 FIXED = "Fixed scale"
-MEASURES = {"position": ("low", "high"), "score": ("score_low", "score_high")}
-ANCHORED = ("position", "low", "high", "se", "score", "score_low", "score_high")
+ANCHORED = [column for measure, others in MEASURES.items() for column in (measure, *others)]
 MIN_LINKS = 3
 REFITTED = "The fitted texts or the settings have changed since texts were placed, so the numbers are not the old ones."
 SAME, TOO_DIFFERENT = 0.01, 0.35  # The scatter between old and recomputed positions, in standard deviations.
@@ -64,26 +64,16 @@ def anchored(
         return table, [*notices, Notice("Fitted anew", REFITTED)]
     old = pd.DataFrame.from_dict(dict(anchors.rows), orient="index", columns=list(anchors.columns))
     old = old.reindex([text.digest for text in texts]).set_axis(table.index)
-    scatters = []
+    old, scatters = old if anchors.flipped == settings.flip else flipped(old, score_range), []
     for measure in old.columns.intersection(table.columns).intersection(list(MEASURES)):
-        if anchors.flipped != settings.flip:
-            old = _stretched(old, measure, -1, sum(score_range or ()) if measure == "score" else 0)
         both = old[measure].notna() & table[measure].notna()
         then, now = old[measure][both].to_numpy(), table[measure][both].to_numpy()
         if len(then) and not np.allclose(then, now, atol=SAME * then.std()):
             slope = np.polyfit(now, then, 1)[0] if len(set(now)) >= MIN_LINKS else 1
-            table = _stretched(table, measure, slope, np.mean(then - slope * now))
+            table = stretched(table, measure, slope, np.mean(then - slope * now))
             scatters.append(np.std(then - slope * now) / (then.std() or 1))
     table.update(old)
     return table, notices + ([_link_notice(max(scatters))] if scatters else [])
-
-
-def _stretched(table: pd.DataFrame, measure: str, slope: float, intercept: float) -> pd.DataFrame:
-    low, high = MEASURES[measure]
-    moved = table.filter([measure, low, high]) * slope + intercept
-    if slope < 0:
-        moved = moved.rename(columns={low: high, high: low})
-    return table.assign(**moved, **table.filter(["se"]) * abs(slope))
 
 
 def _link_notice(scatter: float) -> Notice:

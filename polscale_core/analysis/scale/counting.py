@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from polscale_core.analysis.scale.fit import Fit, bootstrap_said, direction
+from polscale_core.analysis.scale.fit import NOT_GENERAL, Fit, bootstrap_said, direction
+from polscale_core.analysis.scale.later import stretch_said, with_later
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import WORKERS, membership, spans
 from polscale_core.methods.bootstrap import margin, resample_count, resampled_sums
+from polscale_core.methods.placing import FOLDS, Pull, folds
 from polscale_core.methods.wordfish import MIN_TEXTS, NoScaleError, place, wordfish, wordfish_for_all
 from polscale_core.methods.wordscores import text_scores, word_scores
 from polscale_core.progress import Step
@@ -20,16 +22,9 @@ from polscale_core.text.index import Index
 
 REFITS, STUDENT_T = 12, 2.178812829667228  # The t of a 95% interval, with that many degrees of freedom.
 REFIT_TOLERANCE = 1e-4
-FOLDS, MIN_SLOPE = 8, 0.2
-ANYWHERE = 1.96
-NOT_GENERAL = "the scale says little about new texts"
 APART_NOTE = (
     "Word counts cannot compare languages, so each language was scaled apart. Compare positions only within "
     "a language."
-)
-STRETCHED = (
-    "Later texts were placed by the fitted word weights, and stretched to undo the pull to the centre that "
-    f"{FOLDS}-fold cross-validation of the fitted texts shows."
 )
 NO_CLEAR_AXIS = (
     "The texts have no clear main axis: a second difference in their words is about as strong as the first. The "
@@ -39,7 +34,7 @@ UNSETTLED = f"Wordfish had not settled when it stopped. {NO_CLEAR_AXIS}"
 
 
 def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
-    position, error = np.full((2, index.text_count), np.nan)
+    position, as_new, error = np.full((3, index.text_count), np.nan)
     gaps = np.zeros((REFITS, index.text_count))
     beta, psi = np.full((2, len(index.words)), np.nan)
     notes = _notes(index)
@@ -54,12 +49,14 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
         placed, used = np.isfinite(model.theta), np.isfinite(model.beta)
         texts, words, theta = texts[placed], words[used], model.theta[placed]
         fitted, runs = index.fitted[texts], _Runs.of(index, texts, words)
-        slope, intercept = _held_out_line(runs, theta)
-        if slope < MIN_SLOPE:
-            is_guess[texts[~fitted]], slope, intercept = True, 1, 0
+        pull = _pull(runs, theta)
+        is_guess[texts[~fitted]] = not pull.general
         sign = direction(theta[fitted], index.lengths[texts[fitted]])
-        unit = np.where(fitted, 1, slope)
-        position[texts] = sign * (theta - np.where(fitted, 0, intercept)) / unit
+        unit = np.where(fitted, 1, pull.slope)
+        position[texts] = sign * theta
+        if not fitted.all():
+            landed, _ = place(index.counts[texts][:, words], model.beta[used], model.psi[used])
+            as_new[texts] = sign * pull.undone(landed)
         error[texts] = model.standard_error[placed] / unit
         beta[words], psi[words] = sign * model.beta[used], model.psi[used]
         if intervals:
@@ -70,8 +67,8 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
         raise problems[0]
     notes = tuple(dict.fromkeys(notes))
     return Fit(
-        position,
-        np.maximum(STUDENT_T * np.sqrt(np.mean(gaps**2, axis=0)), ANYWHERE * is_guess),
+        with_later(index, position, as_new),
+        STUDENT_T * np.sqrt(np.mean(gaps**2, axis=0)),
         np.select([np.isnan(position), is_guess], [reason, NOT_GENERAL], ""),
         standard_error=error,
         word_weights=_word_table(index, beta, psi),
@@ -79,10 +76,10 @@ def by_wordfish(index: Index, *, intervals: bool, seed: int) -> Fit:
         said=(
             "Positions are Wordfish estimates (Slapin & Proksch 2008), from words in two or more texts.",
             *notes,
-            *([] if index.fitted.all() else [STRETCHED]),
+            *stretch_said(index, "the fitted word weights"),
             *bootstrap_said(intervals, REFITS, seed),
         ),
-        turned_apart=index.text_language,
+        free_axis=index.text_language,
         deviations=gaps,
     )
 
@@ -142,28 +139,18 @@ class _Runs:
         worded = np.flatnonzero(counts.sum(axis=1))
         return cls(counts[worded], np.searchsorted(texts, index.run_text[runs[worded]]), index.fitted[texts])
 
-    @property
-    def spans(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each run, its text's first run and number of runs."""
-        return np.searchsorted(self.text, self.text), np.bincount(self.text)[self.text]
-
     def sums(self, chosen: np.ndarray) -> sparse.csr_array:
         """Texts by words, from the `chosen` runs, which may repeat."""
         choice = membership(chosen, len(self.text)).T
         return membership(self.text[chosen], len(self.fitted)) @ choice @ self.counts
 
 
-def _held_out_line(runs: _Runs, theta: np.ndarray) -> tuple[float, float]:
-    """Where the fitted texts' own words land when they are left out of the fit: a slope and an intercept on θ.
-
-    A fitted text has shaped the word weights, so it lies further out than a new text with the same views would.
-    Without this line to undo that, every party would seem to move to the centre in a tracker's first month.
-    """
+def _pull(runs: _Runs, theta: np.ndarray) -> Pull:
+    """From where the fitted texts' own words land when they are left out of the fit."""
     if (fitted := runs.fitted).all():
-        return 1, 0
-    first, sizes = runs.spans
-    fold = (np.arange(len(first)) - first) * FOLDS // sizes
-    known, landed, step = theta[fitted], [], Step("Checking the scale on unseen words", FOLDS)
+        return Pull()
+    fold, known, step = folds(runs.text), theta[fitted], Step("Checking the scale on unseen words", FOLDS)
+    landed = np.full((FOLDS, len(known)), np.nan)
     is_kept = np.arange(2 * len(known)) < len(known)
     for number in range(FOLDS):
         kept, unseen = (
@@ -171,11 +158,9 @@ def _held_out_line(runs: _Runs, theta: np.ndarray) -> tuple[float, float]:
         )
         with suppress(NoScaleError):
             refit, placed = np.split(wordfish_for_all(sparse.vstack([kept, unseen]), is_kept).theta, 2)
-            landed.append(np.column_stack([known, placed * np.copysign(1, np.nansum(refit * known))]))
+            landed[number] = placed * np.copysign(1, np.nansum(refit * known))
         step.advance()
-    pairs = np.concatenate([np.zeros((0, 2)), *landed])
-    pairs = pairs[np.isfinite(pairs[:, 1])]
-    return tuple(np.polyfit(pairs[:, 0], pairs[:, 1], 1)) if len(set(pairs[:, 0])) > 1 else (0, 0)
+    return Pull.of(np.tile(known, FOLDS), landed.ravel())
 
 
 def _refit_deviations(runs: _Runs, theta: np.ndarray, seed: int) -> np.ndarray:
@@ -183,7 +168,11 @@ def _refit_deviations(runs: _Runs, theta: np.ndarray, seed: int) -> np.ndarray:
 
     Refits are dear, so there are few, and the margin comes from their spread instead of a quantile.
     """
-    (first, sizes), fitted = runs.spans, runs.fitted
+    first, sizes, fitted = (
+        np.searchsorted(runs.text, runs.text),
+        np.bincount(runs.text)[runs.text],
+        runs.fitted,
+    )
 
     def deviation(random: np.random.Generator) -> np.ndarray:
         drawn = runs.sums(first + random.integers(sizes))

@@ -10,6 +10,7 @@ from polscale_core.analysis.scale.fit import Fit, direction
 from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import membership
+from polscale_core.methods.bootstrap import NORMAL_95
 from polscale_core.methods.wordfish import NoScaleError, wordfish_for_all
 from polscale_core.methods.wordshoal import Speeches, debate_lines, refit_deviations, speech_terms, wordshoal
 from polscale_core.progress import Step
@@ -27,8 +28,10 @@ NO_DEBATE = (
 )
 SAID = (
     "Positions are Wordshoal estimates (Lauderdale & Herzog 2016): Wordfish within each debate, then one factor "
-    "over the speakers' positions there, with a value for each {}, fitted by variational Bayes. Intervals are "
-    "95% posterior intervals, widened where the speakers within a text differ, or where "
+    "over the speakers' positions there, with a value for each {}, fitted by variational Bayes."
+)
+INTERVALS_SAID = (
+    "Intervals are 95% posterior intervals, widened where the speakers within a text differ, or where "
     f"{REFITS} refits on resampled debates do."
 )
 
@@ -81,11 +84,12 @@ def by_wordshoal(index: Index, *, intervals: bool, seed: int) -> Fit:
     )
     return Fit(
         direction(position[placed], index.lengths[placed]) * position,
-        1.96 * doubt,
+        NORMAL_95 * doubt,
         np.where(np.isnan(position), NO_DEBATE, ""),
         standard_error=error,
         notes=(note,) if share < MOST_WORDS else (),
-        said=(SAID.format(actor), note),
+        said=(SAID.format(actor), *([INTERVALS_SAID] if intervals else []), note),
+        free_axis=np.full(index.text_count, "all"),
     )
 
 

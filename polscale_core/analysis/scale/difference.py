@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from polscale_core.analysis.scale.columns import chance_margin
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.contrast import contrast_margin
 from polscale_core.results import Results
@@ -56,22 +57,16 @@ def difference_in(results: Results, first: Side, second: Side) -> Difference:
     table = results["scale"].set_index("label")
     if "low" not in table:
         raise PolScaleError("A difference needs intervals. Scale the texts with them.")
-    sides = [_members(results, side) for side in (first, second)]
+    sides = [labels_of(results, side) for side in (first, second)]
     names = [side if isinstance(side, str) else ", ".join(side) for side in (first, second)]
     texts = table.loc[[*sides[0], *sides[1]]]
-    if texts.index.has_duplicates:
-        raise PolScaleError(
-            f"'{texts.index[texts.index.duplicated()][0]}' is on both sides. Choose two that share no text."
-        )
-    if results.summary.facts["method"] in ("wordfish", "wordscores") and texts["language"].nunique() > 1:
-        raise PolScaleError("This method scales each language apart. Choose texts in one language.")
-    measure, high = ("score", "score_high") if "score_high" in table else ("position", "high")
+    _check_comparable(texts, results.summary.facts["method"])
+    measure = "score" if results.summary.facts.get("score_range") else "position"
     values, in_first = texts[measure].to_numpy(), texts.index.isin(sides[0])
     draws = results["resamples"].loc[texts.index].to_numpy() if "resamples" in results else None
-    # A score's interval may be cut off at one end of its range.
-    margins = np.maximum(texts[high] - values, values - texts[high.replace("high", "low")]).to_numpy()
     means = values[in_first].mean(), values[~in_first].mean()
-    gap, margin = means[0] - means[1], contrast_margin(values, margins, in_first, draws)
+    gap = means[0] - means[1]
+    margin = contrast_margin(values, chance_margin(texts, measure).to_numpy(), in_first, draws)
     summary = {
         "first": names[0],
         "second": names[1],
@@ -88,14 +83,27 @@ def difference_in(results: Results, first: Side, second: Side) -> Difference:
     ends = results.summary.ends[:: -1 if gap > 0 else 1]
     passages = pd.concat(map(_passages, [results["passages"]] * 2, names, sides, ends), ignore_index=True)
     verdict = _verdict(names, ends[0], abs(gap), margin, texts)
-    if results.summary.facts["method"] == "unsupervised" and len(set(texts.get("placement", ()))) > 1:
-        verdict += " Under this method, texts that are placed later lie somewhat nearer the centre."
     return Difference(
         names[0], names[1], gap, gap - margin, gap + margin, verdict, pd.DataFrame([summary]), passages
     )
 
 
-def _members(results: Results, side: Side) -> list[str]:
+def _check_comparable(texts: pd.DataFrame, method: str) -> None:
+    if texts.index.has_duplicates:
+        raise PolScaleError(
+            f"'{texts.index[texts.index.duplicated()][0]}' is on both sides. Choose two that share no text."
+        )
+    if method in ("wordfish", "wordscores") and texts["language"].nunique() > 1:
+        raise PolScaleError("This method scales each language apart. Choose texts in one language.")
+    is_reference = texts["flag"].str.match("reference")
+    if is_reference.nunique() > 1:
+        raise PolScaleError(
+            f"'{is_reference.idxmax()}' is a reference text. It gave the words their scores, so it lies further out "
+            "than any other text with the same views. Compare texts that are not references."
+        )
+
+
+def labels_of(results: Results, side: Side) -> list[str]:
     """The labels of a side's texts that have a position. Of a text and its duplicates, one counts."""
     table, columns = results["scale"], results.summary.facts["metadata"]
     chosen = pd.concat(
@@ -147,4 +155,9 @@ def _verdict(names: list[str], end: str, gap: float, margin: float, texts: pd.Da
     if gap <= margin:
         return f"These texts cannot tell. {size} The interval includes zero."
     luck = "which passages were written" + (" and which texts are in each group" if len(texts) > 2 else "")
-    return f"The difference is more than chance. {size} That allows for {luck}, not for errors of the method."
+    verdict = (
+        f"The difference is more than chance. {size} That allows for {luck}, not for errors of the method."
+    )
+    if "score_margin" in texts and texts["score_low"].max() <= texts["score_high"].min():
+        verdict += " Those are larger than this gap, so experts might not see it."
+    return verdict

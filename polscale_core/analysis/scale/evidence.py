@@ -5,6 +5,7 @@ import pandas as pd
 
 from polscale_core.analysis.scale.fit import Fit
 from polscale_core.analysis.scale.result import Scale
+from polscale_core.errors import PolScaleError
 from polscale_core.methods.arrays import group_means, spans
 from polscale_core.text.index import Index
 
@@ -14,6 +15,8 @@ NEAR_UNIQUE = 0.6  # A column with more distinct values than this share of the t
 
 def telling_passages(scale: Scale, label: str | None = None, *, count: int = 5) -> pd.DataFrame:
     """For one text or for each, the passages that pull it hardest toward each end, with their source."""
+    if label not in (None, *scale.table["label"]):
+        raise PolScaleError(f"No text on the scale is called '{label}'. Choose from the texts' labels.")
     index = scale.index
     pull = scale.sign * _passage_pull(index, scale.fit)
     of_text = spans(index.passage_text[pull.index], index.text_count)
@@ -71,9 +74,9 @@ def _passage_pull(index: Index, fit: Fit) -> pd.Series:
 
 
 def explained_by(scale: Scale) -> pd.DataFrame:
-    """The adjusted R² of the positions on language, on length and on each metadata column, one at a time."""
+    """The adjusted R² of the shown positions or scores on language, length and each metadata column, one at a time."""
     table, size = scale.placed, len(scale.placed)
-    position = table["position"].to_numpy()
+    position = table[scale.shown_column].to_numpy()
     designs = {"length": np.log(table[["words"]].to_numpy(float))}
     for column in scale.metadata_columns:
         numbers = pd.to_numeric(table[column], errors="coerce")

@@ -1,6 +1,6 @@
 """What every method returns for the distinct texts of an index."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from polscale_core.analysis.scale.reading import Reading
 
 SAYS_NOTHING = "says nothing on this"
+NOT_GENERAL = "the scale says little about new texts"
 TOO_LITTLE = "too little on this dimension"
 
 
@@ -16,7 +17,7 @@ class Fit:
     """`position` is NaN for a text that the method cannot place, and its flag says why.
 
     `said` is the method's own sentences for the methods paragraph: what it did, intervals included.
-    `turned_apart` gives each text's group, if groups were scaled apart and so each has an arbitrary direction.
+    `free_axis` is set if the direction is arbitrary. It names each text's axis, as languages may be scaled apart.
     `reading` has the passages behind a named dimension, and `columns` any further numbers for each text.
     With a `score_range`, they include `score`, `score_low` and `score_high`.
     `deviations` is resamples by texts, less `position`, where texts are resampled together and so err together.
@@ -32,25 +33,11 @@ class Fit:
     word_weights: pd.DataFrame | None = None
     notes: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
-    turned_apart: np.ndarray | None = None
+    free_axis: np.ndarray | None = None
     deviations: np.ndarray | None = None
     reading: Reading | None = None
     columns: dict[str, np.ndarray] = field(default_factory=dict)
     score_range: tuple[int, int] | None = None
-
-    def flipped(self) -> "Fit":
-        """With each text's numbers mirrored."""
-        columns = dict(self.columns)
-        if self.score_range:
-            for name, mirror in (
-                ("score", "score"),
-                ("score_low", "score_high"),
-                ("score_high", "score_low"),
-            ):
-                columns[name] = sum(self.score_range) - self.columns[mirror]
-        if "side" in columns:
-            columns["side"] = 0.0 - columns["side"]
-        return replace(self, position=0.0 - self.position, columns=columns)
 
 
 def bootstrap_said(intervals: bool, draws: int, seed: int) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from polscale_core.analysis.scale.reading import Reading
 from polscale_core.analysis.scale.result import Scale
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.teaching import most_helpful
+from polscale_core.plurals import counted
 
 LABELS_FOR_AGREEMENT = 20
 CANDIDATES = 600
@@ -52,7 +53,7 @@ def teaching_said(scale: Scale) -> list[str]:
         return []
     table, found = lessons.table, agreement(scale)
     said = (
-        f"The analyst labelled {len(table)} passage{'s' if len(table) > 1 else ''}, correcting the model on "
+        f"The analyst labelled {counted(len(table), 'passage')}, correcting the model on "
         f"{(table['verdict'] != table['untaught']).sum()}. The labels replaced its judgement of those passages, "
         "and moved that of similar ones by Gaussian process regression."
     )

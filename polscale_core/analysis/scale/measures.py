@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def similarity(index: Index, space: WordSpace, measure: str, published: bool) ->
         return raw
     borrows = borrows_passages(index, measure, published)
     return _adjusted(
-        _removal(index), raw, _raw_similarity(index, space, "passage", False) if borrows else None
+        language_removal(index), raw, _raw_similarity(index, space, "passage", False) if borrows else None
     )
 
 
@@ -43,21 +44,17 @@ def _raw_similarity(index: Index, space: WordSpace, measure: str, unit_words: bo
 def resampled_similarities(
     index: Index, space: WordSpace, measure: str, published: bool, seed: int
 ) -> Iterator[np.ndarray]:
-    """The similarities of each bootstrap resample, under the aggregation or the passage measure."""
-    random, draws = np.random.default_rng(seed), resample_count(index.fitted_count)
+    """The fitted texts' similarities in each bootstrap resample, under the aggregation or the passage measure."""
+    random, size = np.random.default_rng(seed), index.fitted_count
+    draws, removal = resample_count(size), LanguageRemoval(index.language_shares[:size])
 
-    def resampled(rows_of_each_text: Iterator[np.ndarray]) -> np.ndarray:
-        return np.stack([resampled_sums(rows, draws, random) for rows in rows_of_each_text], axis=1)
+    def resampled(measure: str) -> np.ndarray:
+        texts = islice(run_vectors(index, space, measure, published), size)
+        return np.stack([resampled_sums(runs, draws, random) for runs in texts], axis=1)
 
-    if measure == "passage":
-        main = resampled(_passage_vectors(index))
-    else:
-        weighted = _weighted(index, space, published)
-        runs = spans(index.run_text, index.text_count)
-        with ThreadPoolExecutor(WORKERS) as workers:
-            main = resampled(workers.map(lambda span: weighted.sums(index.run_counts[span]), runs))
-    borrowed = resampled(_passage_vectors(index)) if borrows_passages(index, measure, published) else None
-    step, removal = Step("Measuring doubt", draws), _removal(index)
+    main = resampled(measure)
+    borrows = borrows_passages(index, measure, published) and removal.thin_texts.any()
+    borrowed, step = resampled("passage") if borrows else None, Step("Measuring doubt", draws)
     for draw in range(draws):
         raw = aggregation_similarity(main[draw])
         by_passages = None if borrowed is None else aggregation_similarity(borrowed[draw])
@@ -65,13 +62,23 @@ def resampled_similarities(
         step.advance()
 
 
-def _removal(index: Index) -> LanguageRemoval:
+def run_vectors(index: Index, space: WordSpace, measure: str, published: bool) -> Iterator[np.ndarray]:
+    """For each text, the vectors that sum to its own. Alignment has none, and gets those of aggregation."""
+    if measure == "passage":
+        yield from _passage_vectors(index)
+        return
+    weighted, runs = _weighted(index, space, published), spans(index.run_text, index.text_count)
+    with ThreadPoolExecutor(WORKERS) as workers:
+        yield from workers.map(lambda span: weighted.sums(index.run_counts[span]), runs)
+
+
+def language_removal(index: Index) -> LanguageRemoval:
     return LanguageRemoval(index.language_shares, index.fitted_count)
 
 
 def borrows_passages(index: Index, measure: str, published: bool) -> bool:
     """Whether some texts are compared by passages instead of by `measure`."""
-    return not published and measure != "passage" and bool(_removal(index).thin_texts.any())
+    return not published and measure != "passage" and bool(language_removal(index).thin_texts.any())
 
 
 def _adjusted(removal: LanguageRemoval, raw: np.ndarray, by_passages: np.ndarray | None) -> np.ndarray:
@@ -89,7 +96,7 @@ def _weighted(index: Index, space: WordSpace, published: bool) -> WordSpace:
         return space.normalised
     totals = index.fitted.astype(float) @ index.counts
     language = index.word_language
-    share = totals / np.maximum(np.bincount(language, totals), 1)[language]
+    share = np.maximum(totals, 1) / np.maximum(np.bincount(language, totals), 1)[language]
     return space.scaled(COMMON_WORD_SHARE / (COMMON_WORD_SHARE + share))
 
 

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from polscale_core.analysis.scale.columns import MEASURES, chance_margin
 from polscale_core.results import apart_by_country
 
 
@@ -13,20 +14,19 @@ def are_members(table: pd.DataFrame) -> bool:
 def members(table: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Each speaker's `distance` from the mean of the others in their party, on `measure`: position or score.
 
-    `least_distance` is what remains of it at the near end of the speaker's interval. The table starts with the
+    `least_distance` is what remains of it beyond the speaker's margin for chance. The table starts with the
     largest, since a speaker who said little is often far from the party by chance.
     """
-    low, high = ("low", "high") if measure == "position" else (f"{measure}_low", f"{measure}_high")
+    low, high, _ = MEASURES[measure]
     found = _members(table)
     values = found[measure]
     party = values.groupby(found["party"])
     count = party.transform("size")
     others = (party.transform("sum") - values) / (count - 1).where(count > 1)
-    gaps = pd.concat([found.get(low, values) - others, others - found.get(high, values)], axis=1)
     return (
         found.filter(["label", "party", measure, low, high, "flag", "words"])
         .assign(party_mean=party.transform("mean"), distance=values - others)
-        .assign(least_distance=gaps.max(axis=1).clip(lower=0))
+        .assign(least_distance=((values - others).abs() - chance_margin(found, measure)).clip(lower=0))
         .sort_values(["least_distance", "distance"], key=abs, ascending=False, ignore_index=True)
     )
 

@@ -14,6 +14,7 @@ from polscale_core.choices import DIMENSIONS, KEYWORDS
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
 from polscale_core.methods.arrays import spans, unit
+from polscale_core.methods.bootstrap import NORMAL_95
 from polscale_core.methods.sides import in_context, mean_sides, wording_of_sides
 from polscale_core.methods.teaching import expected_errors
 from polscale_core.models.encoder import encode
@@ -46,7 +47,7 @@ def own_dimension(index: Index, dimension: Dimension, corrections: Sequence[Corr
             f"No text discusses this issue ({dimension.title}), so there is no scale. If they should, write more "
             "concrete statements, add keywords or lower the relevance."
         )
-    centre, spread, margin = fitted.mean(), max(fitted.std(), MIN_SPREAD), 1.96 * error
+    centre, spread, margin = fitted.mean(), max(fitted.std(), MIN_SPREAD), NORMAL_95 * error
     has_side = np.bincount(text, np.abs(side) >= NO_SIDE, size) > 0
     pull = pd.Series(reading.relevance[counts] * side, reading.rows[counts])
     return Fit(
@@ -90,11 +91,11 @@ def _quota(index: Index) -> int:
 
 @remembered(8)
 def _first_reading(index: Index, low: tuple[str, ...], high: tuple[str, ...]) -> tuple[Reading, PoleJudge]:
-    found = search(index, low + high, SEARCHED_PER_JUDGED * _quota(index))
-    texts = index.passage_text[found.rows]
-    best = pd.Series(found.closeness).groupby(texts).transform("max").to_numpy()
-    is_close = found.closeness >= np.clip(best - MAX_GAP, *MIN_CLOSENESS)
-    rows = found.rows[best_of_each(texts, np.where(is_close, found.closeness, np.nan), _quota(index))]
+    found, closeness = search(index, low + high, SEARCHED_PER_JUDGED * _quota(index))
+    texts = index.passage_text[found]
+    best = pd.Series(closeness).groupby(texts).transform("max").to_numpy()
+    is_close = closeness >= np.clip(best - MAX_GAP, *MIN_CLOSENESS)
+    rows = found[best_of_each(texts, np.where(is_close, closeness, np.nan), _quota(index))]
 
     judge, texts = PoleJudge(low, high, ally_of(Dimension(low, high))), index.passage_text[rows]
     vectors, relevance, side = judge.read(index.quoted(rows))

@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 
 from polscale_core.analysis.scale import measures
+from polscale_core.analysis.scale.columns import COMPUTED_COLUMNS
+from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.analysis.scale.fit import Fit
+from polscale_core.analysis.scale.members import are_members
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.models.word_space import word_space
-from polscale_core.settings.scale import ScaleSettings
+from polscale_core.settings.scale import Named, ScaleSettings
 from polscale_core.text.index import Index
 
-COMPUTED_COLUMNS = frozenset(
-    {"label", "position", "low", "high", "flag", "se", "words", "coverage"}
-    | {"score", "score_low", "score_high", "score_margin", "salience", "passages", "side"}
-)
 MIN_COMPARED = 3
 
 
@@ -34,7 +33,6 @@ class Scale:
     settings: ScaleSettings
     ends: tuple[str, str]
     pivots: tuple[str, str] | None
-    reading_notices: tuple[Notice, ...]
     method_notices: tuple[Notice, ...]
     corpus: Corpus = field(repr=False)
     rows: np.ndarray = field(repr=False)
@@ -43,12 +41,21 @@ class Scale:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return self.reading_notices + self.method_notices
+        return self.corpus.notices + self.method_notices
 
     @property
     def placed(self) -> pd.DataFrame:
         """The rows of `table` that have a position."""
         return self.table.dropna(subset="position")
+
+    @property
+    def shown_column(self) -> str:
+        """The score if there is one, but speakers are placed clearly better by position, which allows for debates."""
+        axis = self.settings.axis
+        if not isinstance(axis, Named):
+            return "position"
+        by_debate = axis.is_built_in and are_members(self.table) and has_debates(self.corpus)
+        return "position" if by_debate else "score"
 
     @property
     def sign(self) -> int:

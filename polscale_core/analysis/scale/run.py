@@ -7,17 +7,18 @@ import pandas as pd
 
 from polscale_core.analysis.scale.anchoring import anchored
 from polscale_core.analysis.scale.built_in import built_in_dimension
+from polscale_core.analysis.scale.columns import COMPUTED_COLUMNS, flipped
 from polscale_core.analysis.scale.counting import by_wordfish, by_wordscores
 from polscale_core.analysis.scale.debates import by_wordshoal
-from polscale_core.analysis.scale.fit import TOO_LITTLE, Fit
-from polscale_core.analysis.scale.own import own_dimension
-from polscale_core.analysis.scale.result import COMPUTED_COLUMNS, Scale
+from polscale_core.analysis.scale.fit import NOT_GENERAL, TOO_LITTLE, Fit
+from polscale_core.analysis.scale.result import Scale
 from polscale_core.analysis.scale.sample import BUDGET
 from polscale_core.analysis.scale.unsupervised import unsupervised
 from polscale_core.corpus import Corpus, Notice, Text
 from polscale_core.errors import PolScaleError
 from polscale_core.limits import MAX_SCALED_TEXTS
 from polscale_core.memory import remembered
+from polscale_core.methods.bootstrap import NORMAL_95
 from polscale_core.models.encoder import UNREADABLE_LANGUAGES, pieces_of
 from polscale_core.models.heads import shipped_heads
 from polscale_core.models.word_space import WordSpace, word_space
@@ -71,6 +72,7 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None, *, budget
         raise PolScaleError(f"The texts say nothing on this ({axis.title}), so there is no scale.")
 
     table = _table(texts, rows, index, fit, settings)
+    table = flipped(table, fit.score_range) if settings.flip else table
     table, placing_notices = anchored(table, corpus, settings, fit.score_range)
     notices += placing_notices
     # That a text says nothing on a named dimension is a result, so its row stays.
@@ -94,7 +96,6 @@ def scale_texts(corpus: Corpus, settings: ScaleSettings | None = None, *, budget
         settings=settings,
         ends=turned(fit.ends),
         pivots=turned(pivots) if pivots else None,
-        reading_notices=corpus.notices,
         method_notices=tuple(notices),
         rows=rows[table.index],
         index=index,
@@ -176,6 +177,8 @@ def _fit(
 ) -> Fit:
     match axis:
         case Named(dimension=Dimension() as dimension):
+            from polscale_core.analysis.scale.own import own_dimension
+
             return own_dimension(index, dimension, axis.corrections)
         case Named(dimension=name):
             return built_in_dimension(index, str(name), shipped_heads(), axis.corrections, budget)
@@ -192,12 +195,12 @@ def _fit(
 def _table(
     texts: list[Text], rows: np.ndarray, index: Index, fit: Fit, settings: ScaleSettings
 ) -> pd.DataFrame:
-    fit = fit.flipped() if settings.flip else fit
     position = fit.position
     short = (np.bincount(index.passage_text) < MIN_PASSAGES) & np.isfinite(position)
     # Resampling next to no evidence gives a narrow interval, when in truth the text could be anywhere.
-    anywhere = 1.96 * np.nanstd(position[index.fitted])
-    margin = np.where(short | (fit.flags == TOO_LITTLE), np.maximum(fit.margin, anywhere), fit.margin)
+    anywhere = NORMAL_95 * np.nanstd(position[index.fitted])
+    is_guess = short | np.isin(fit.flags, [TOO_LITTLE, NOT_GENERAL])
+    margin = np.where(is_guess, np.maximum(fit.margin, anywhere), fit.margin)
     labels, flags = [text.label for text in texts], []
     first_label: dict[int, str] = {}
     for label, row in zip(labels, rows, strict=True):

@@ -4,13 +4,13 @@ Cheap word vectors pick each text's first candidates, and the encoder rates them
 which words mark the well-rated ones, in each language, and picks the next (relevance feedback; Rocchio 1971).
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-import regex
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
@@ -28,15 +28,6 @@ RIDGE = 0.3
 NEAREST_SHARE = 0.25
 
 
-@dataclass(frozen=True, eq=False)
-class Found:
-    """The sorted `rows` of an index that were encoded, with their unit vectors."""
-
-    rows: np.ndarray
-    vectors: np.ndarray
-    closeness: np.ndarray
-
-
 def closeness(passages: np.ndarray, statements: np.ndarray) -> np.ndarray:
     """Mostly the cosine with the statements' mean, which is their shared topic, and partly with the nearest."""
     nearest = (passages @ statements.T).max(axis=1)
@@ -49,7 +40,8 @@ def best_of_each(texts: np.ndarray, scores: np.ndarray, count: int) -> np.ndarra
 
 
 @remembered(4)
-def search(index: Index, statements: tuple[str, ...], per_text: int) -> Found:
+def search(index: Index, statements: tuple[str, ...], per_text: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted rows of the index that were encoded, and their closeness."""
     wanted, features = unit(encode(statements)), _features(index)
     first_guess = scores = features.along(unit(wanted.mean(axis=0)))
     rows, vectors = np.empty(0, int), np.empty((0, wanted.shape[1]), np.float32)
@@ -65,7 +57,7 @@ def search(index: Index, statements: tuple[str, ...], per_text: int) -> Found:
         label = f"Searching the texts, round {round_number + 1} of {ROUNDS}"
         rows, vectors = np.r_[rows, new], np.r_[vectors, unit(encode(index.quoted(new), label))]
     order = np.argsort(rows)
-    return Found(rows[order], vectors[order], closeness(vectors[order], wanted))
+    return rows[order], closeness(vectors[order], wanted)
 
 
 def quick_search(index: Index, statements: tuple[str, ...], count: int) -> np.ndarray:
@@ -81,8 +73,7 @@ def with_words(index: Index, words: Sequence[str]) -> np.ndarray:
     if not words:
         return np.zeros(len(index.passage_text), bool)
     pattern = "|".join(
-        ("" if UNSPACED.match(word) else r"(?:^|[^\pL\pM])") + regex.escape(word, literal_spaces=True)
-        for word in words
+        ("" if UNSPACED.match(word) else r"(?:^|[^\pL\pM])") + re.escape(word) for word in words
     )
     return pc.match_substring_regex(index.passages, pattern, ignore_case=True).to_numpy()
 

@@ -14,7 +14,7 @@ from polscale_core.corpus import Corpus
 from polscale_core.errors import PolScaleError
 from polscale_core.methods import metrics
 from polscale_core.methods.metrics import METRICS, Metric
-from polscale_core.settings.scale import ScaleSettings, Unsupervised, Wordscores, Wordshoal
+from polscale_core.settings.scale import ScaleSettings, Wordscores
 
 MIN_MATCHED = 4
 RIVALS = {
@@ -23,6 +23,7 @@ RIVALS = {
     "passage": ScaleSettings(dimension="auto", measure="passage"),
     "published": ScaleSettings(as_published=True),
     "wordfish": ScaleSettings(method="wordfish"),
+    "wordshoal": ScaleSettings(method="wordshoal"),
     "wordscores": ScaleSettings(method="wordscores"),
     "left-right": ScaleSettings(dimension="left-right"),
 }
@@ -74,12 +75,12 @@ def compare_with_rivals(
     known: pd.Series,
     references: tuple[tuple[str, float], ...] = (),
 ) -> pd.DataFrame:
-    """`compare` for the chosen settings and the named `RIVALS`, which use the same word vectors."""
+    """`compare` for the chosen settings and the named `RIVALS`, which use the same word vectors and word lists."""
     if unknown := set(rivals) - set(RIVALS):
         raise PolScaleError(f"Cannot compare with {min(unknown)}. Choose from {', '.join(RIVALS)}.")
+    shared = {name: getattr(chosen, name) for name in ("vectors", "stop_words", "phrases")}
     others = [
-        replace(RIVALS[name], intervals=False, vectors=chosen.vectors, reference_scores=references)
-        for name in rivals
+        replace(RIVALS[name], intervals=False, reference_scores=references, **shared) for name in rivals
     ]
     return compare([scale_texts(corpus, settings) for settings in (chosen, *others)], known)
 
@@ -123,15 +124,11 @@ def _are_groups(known: pd.Series) -> bool:
 
 def _points(scale: Scale, known: pd.Series) -> pd.DataFrame:
     """The texts that can be judged. Those with the same `axis` turn together, and without one they never turn."""
-    table, axis = scale.table, scale.settings.axis
+    table, axes = scale.table, scale.fit.free_axis
     points = table[["label", "language"]].assign(
         position=scale.sign * table["position"] + 0.0, known=table["label"].map(known.infer_objects())
     )
-    if scale.fit.turned_apart is not None:
-        points["axis"] = scale.fit.turned_apart[scale.rows]
-    else:
-        is_free = isinstance(axis, Wordshoal) or (isinstance(axis, Unsupervised) and axis.pivots is None)
-        points["axis"] = "all" if is_free else ""
+    points["axis"] = "" if axes is None else axes[scale.rows]
     points = points[~points["label"].isin(reference_labels(scale))].dropna()
     if len(points) < MIN_MATCHED or points["known"].nunique() < 2 or points["position"].nunique() < 2:
         raise PolScaleError(

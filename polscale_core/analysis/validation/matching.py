@@ -199,7 +199,7 @@ class Matcher:
             return NO_YEAR if len({self._years[row] for row in nearest}) > 1 else SEVERAL
         years = round(apart[nearest[0]])
         if years > NEAR_YEARS:
-            return Match(nearest[0], f"{how}, {counted(round(years), 'year')} apart", in_doubt=True)
+            return Match(nearest[0], f"{how}, {counted(years, 'year')} apart", in_doubt=True)
         return Match(nearest[0], how, in_doubt=how != SAME)
 
 

@@ -4,10 +4,10 @@ Initials alone are never enough: in Sweden, SD is not the Social Democrats.
 """
 
 import re
-import unicodedata
-from functools import lru_cache
 
+from polscale_core.memory import remembered
 from polscale_core.readers import SUFFIXES
+from polscale_core.text import normal
 
 _FILLER = re.compile(r"the|die|les?|la|party|\w*(?:program|manifest)\w*", re.IGNORECASE)
 # It can be pronounced, as "Con" and "Lab" can. One acronym that starts another, as PSD does PSDI, is another party.
@@ -15,10 +15,10 @@ _CLIPPED_WORD = re.compile(r"[^aeiou]*[aeiou].+")
 MIN_CLIPPED = 3
 
 
-@lru_cache(maxsize=50_000)
+@remembered(50_000)
 def name_key(name: str) -> str:
     """A name without case, accents, punctuation or file ending. "D+" and "D-" stay apart."""
-    return re.sub(r"[^\w+]|_", "", unicodedata.normalize("NFKD", without_ending(name).casefold()))
+    return key if (key := normal.name_key(without_ending(name).replace("+", "plus"))).isalnum() else ""
 
 
 def without_ending(name: str) -> str:
@@ -26,7 +26,7 @@ def without_ending(name: str) -> str:
     return stem if dot and ending.lower() in SUFFIXES else name
 
 
-@lru_cache(maxsize=50_000)
+@remembered(50_000)
 def is_variant(given: str, listed: str) -> bool:
     """Whether the analyst's name is a listed one with filler words, as part of a joint name, or clipped."""
     joint = [*listed.split("/"), listed.partition("-")[0]]
