@@ -73,6 +73,8 @@ def test_an_earlier_result_in_the_input_folder_changes_nothing(polscale, manifes
         (["scale", MANIFESTOS, "--pivots", "a", "b"], "called 'a'"),
         (["scale", MANIFESTOS, "--vectors", "missing.vec"], "no vector file"),
         (["scale", MANIFESTOS, "--out", "no/folder.csv"], "no folder"),
+        (["scale", MANIFESTOS, "--out", "."], "is a folder"),
+        (["scale", MANIFESTOS, "--charts", KNOWN], "is a file"),
         (["scale", MANIFESTOS, "--out", MANIFESTOS], "one of the inputs"),
         (["scale", MANIFESTOS, "--reference", "Heimatbund 2024=far"], "far"),
         (["names", NEWS, "--beta", "1"], "threshold"),

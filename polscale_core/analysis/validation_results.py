@@ -1,5 +1,6 @@
 """A comparison with known positions, as the tables that are shown and stored."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -15,9 +16,10 @@ from polscale_core.analysis.validation.evaluation import (
     reference_labels,
 )
 from polscale_core.analysis.validation.known import Known
-from polscale_core.analysis.validation.matching import NO_COUNTRY, NO_YEAR
+from polscale_core.analysis.validation.matching import NO_COUNTRY, NO_NAME, NO_YEAR
 from polscale_core.corpus import Corpus, Notice
 from polscale_core.errors import PolScaleError
+from polscale_core.plurals import counted
 from polscale_core.results import Results, Summary
 from polscale_core.settings.scale import ScaleSettings
 
@@ -31,12 +33,8 @@ def validation_results(
 ) -> Results:
     """`references` are for Wordscores as a rival."""
     positions = known.positions
-    for lack, fact in ((NO_COUNTRY, "country"), (NO_YEAR, "year")):
-        if len(positions) < MIN_MATCHED and lack in known.found.values():
-            raise PolScaleError(
-                f"To find their rows, the texts need a {fact}. Give it once for all (--{fact} on the command "
-                "line), or put it in each text's label or metadata."
-            )
+    if len(positions) < MIN_MATCHED:
+        _explain_few_matches(known)
     scale = scale_texts(corpus, settings)
     evaluation = evaluate(scale, positions)
     tables: dict[str, Callable[[], pd.DataFrame]] = {
@@ -68,6 +66,21 @@ def validation_results(
         "metadata": scale.metadata_columns,
     }
     return Results(Summary(settings.title, " ".join(said), notices=notices, facts=facts), tables)
+
+
+def _explain_few_matches(known: Known) -> None:
+    missed = Counter(match for match in known.found.values() if match.row is None)
+    for lack, fact in ((NO_COUNTRY, "country"), (NO_YEAR, "year")):
+        if lack in missed:
+            raise PolScaleError(
+                f"To find their rows, the texts need a {fact}. Give it once for all (--{fact} on the command "
+                "line), or put it in each text's label or metadata."
+            )
+    for match, count in missed.most_common(1):
+        if match != NO_NAME:
+            raise PolScaleError(
+                f"A check needs {MIN_MATCHED} texts with known positions. For {counted(count, 'text')}, {match.how}."
+            )
 
 
 def _on_matches(scale: Scale, known: Known) -> Iterator[Notice]:

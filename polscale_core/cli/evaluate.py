@@ -9,6 +9,7 @@ from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, write_file
 from polscale_core.jobs.results import analyses, known_positions
+from polscale_core.readers import Upload
 from polscale_core.study.model import Parties
 
 
@@ -16,7 +17,7 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
     study = chosen_study(arguments)
     if not (arguments.gold or arguments.column or "validation" in analyses(study.parties)):
         raise PolScaleError("There are no known positions to compare with. Give a table of them with --gold.")
-    parties = study.parties.with_known(inputs.upload(arguments.gold)) if arguments.gold else study.parties
+    parties = study.parties.with_known(Upload.of(arguments.gold)) if arguments.gold else study.parties
     check = parties.check
     if arguments.column:
         check = replace(check, columns=check.columns | {parties.settings.axis: arguments.column})

@@ -40,10 +40,6 @@ def named_list(text: str, option: str) -> tuple[str, tuple[str, ...]]:
     return name.strip(), listed(values)
 
 
-def upload(path: Path) -> Upload:
-    return Upload(path.name, path.read_bytes())
-
-
 def load_study(arguments: argparse.Namespace, job: str) -> Study:
     """A saved study, or a new one in which `job` has the inputs."""
     check_outputs(arguments)
@@ -67,7 +63,7 @@ def load_study(arguments: argparse.Namespace, job: str) -> Study:
         pyarrow.default_memory_pool().release_unused()
     texts = Collection(articles, earlier=found, options=options, found=found)
     if arguments.save and arguments.save_everything:
-        metadata = upload(arguments.metadata) if arguments.metadata else None
+        metadata = Upload.of(arguments.metadata) if arguments.metadata else None
         texts = Collection(
             articles, uploads_from(arguments.inputs, others), metadata=metadata, options=options, found=found
         )

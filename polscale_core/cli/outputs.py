@@ -58,6 +58,8 @@ def check_outputs(arguments: argparse.Namespace) -> None:
         taken.add(place)
         if name != "charts" and not path.parent.is_dir():
             raise PolScaleError(f"There is no folder {path.parent}. Create it, or choose another place.")
+        if path.exists() and path.is_dir() != (name == "charts"):
+            raise PolScaleError(f"{path} is a {'folder' if path.is_dir() else 'file'}. Choose another name.")
         if not (name == "save" and path.suffix == ".polscale"):
             _check_not_input(path, inputs, is_folder=name == "charts")
 

@@ -30,6 +30,13 @@ class Upload:
     name: str
     data: bytes = field(repr=False)
 
+    @classmethod
+    def of(cls, path: Path | str) -> "Upload":
+        try:
+            return cls(Path(path).name, Path(path).read_bytes())
+        except OSError as error:
+            raise PolScaleError(f"Could not open {path}: {error.strerror}. Check the name.") from error
+
     @cached_property
     def id(self) -> str:
         """Depends on the name and the bytes alone."""

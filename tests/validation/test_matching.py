@@ -136,6 +136,13 @@ def test_rows_of_another_country_or_era_are_named_and_can_be_corrected(evaluate,
     }
 
 
+def test_a_survey_of_another_era_is_named_as_the_cause(evaluate, planted, tmp_path):
+    for name, text in zip(("Blumen", "ARB", "FWU", "HB"), planted.texts[::2], strict=True):
+        (tmp_path / f"{name} 1960.txt").write_text(text.content)
+    _, said = evaluate(tmp_path, "--gold", FIXTURES / "survey.csv", "--country", "Germany")
+    assert "years away" in said
+
+
 def test_the_country_is_given_once_and_saved_with_the_matches(evaluate, planted, tmp_path):
     for name, text in zip(("Blumen", "ARB", "FWU", "HB"), planted.texts[::2], strict=True):
         (tmp_path / f"{name} 2018.txt").write_text(text.content)

@@ -6,7 +6,16 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from polscale_core import PolScaleError, ReadOptions, ScaleSettings, compare, evaluate, read, scale_texts
+from polscale_core import (
+    PolScaleError,
+    ReadOptions,
+    ScaleSettings,
+    compare,
+    evaluate,
+    read,
+    read_known,
+    scale_texts,
+)
 from polscale_core.analysis.validation.evaluation import compare_with_rivals
 from polscale_core.corpus import Corpus, Text
 from polscale_core.methods import metrics
@@ -72,6 +81,13 @@ def test_a_method_does_not_beat_itself(planted):
 def test_too_few_matches_are_explained(planted):
     with pytest.raises(PolScaleError, match="3 were matched"):
         evaluate(scale_texts(planted), LINE[:3])
+
+
+def test_known_positions_that_cannot_be_used_are_named(planted):
+    with pytest.raises(PolScaleError, match="'t0' has two"):
+        evaluate(scale_texts(planted), pd.concat([LINE, LINE[:1]]))
+    with pytest.raises(PolScaleError, match="Could not open nowhere"):
+        read_known("nowhere.csv", planted)
 
 
 WORDFISH = ScaleSettings(method="wordfish", intervals=False)

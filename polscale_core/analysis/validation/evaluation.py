@@ -124,6 +124,10 @@ def _are_groups(known: pd.Series) -> bool:
 
 def _points(scale: Scale, known: pd.Series) -> pd.DataFrame:
     """The texts that can be judged. Those with the same `axis` turn together, and without one they never turn."""
+    if known.index.has_duplicates:
+        raise PolScaleError(
+            f"'{known.index[known.index.duplicated()][0]}' has two known positions. Keep one."
+        )
     table, axes = scale.table, scale.fit.free_axis
     points = table[["label", "language"]].assign(
         position=scale.sign * table["position"] + 0.0, known=table["label"].map(known.infer_objects())

@@ -107,8 +107,7 @@ def read_known(
     path: str | Path, corpus: Corpus, *, column: str | None = None, country: str = "", year: int | None = None
 ) -> Known:
     """The table at `path`, matched to `corpus`. `country` and `year` are for texts that give none of their own."""
-    upload = Upload(Path(path).name, Path(path).read_bytes())
-    return match_known(upload, corpus, column=column, country=country, year=year)
+    return match_known(Upload.of(path), corpus, column=column, country=country, year=year)
 
 
 def metadata_columns(corpus: Corpus) -> list[str]:
