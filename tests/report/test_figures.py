@@ -64,6 +64,7 @@ def test_the_zip_has_the_charts_and_its_script_reproduces_the_numbers(tmp_path):
     assert (tmp_path / "charts" / "plotly.min.js").exists()
     words = pd.read_csv(tmp_path / "word-weights.csv")
     words.assign(weight=words["weight"] + 0.1).to_csv(tmp_path / "word-weights.csv", index=False)
+    words.to_csv(tmp_path / "agreement.csv", index=False)
 
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     run = subprocess.run(
@@ -71,5 +72,8 @@ def test_the_zip_has_the_charts_and_its_script_reproduces_the_numbers(tmp_path):
     )
     verdicts = dict(line.split(": ") for line in run.stdout.splitlines())
     assert set(verdicts) == {file.name for file in tmp_path.glob("*.csv")}, run.stderr
-    assert [name for name, verdict in verdicts.items() if verdict != "the same"] == ["word-weights.csv"]
+    assert {name: verdict for name, verdict in verdicts.items() if verdict != "the same"} == {
+        "word-weights.csv": "DIFFERENT",
+        "agreement.csv": "NOT IN THIS STUDY",
+    }
     assert run.returncode == 1
