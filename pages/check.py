@@ -55,16 +55,12 @@ def show() -> None:
         st.markdown("**The largest misses**")
         exhibits.table(scatter.table.head(5))
     can_run = {"wordscores": bool(parties.settings.references), "wordshoal": has_debates(parties.corpus)}
-    session.bound(
-        st.multiselect,
-        "Compare with",
-        "rivals",
-        list(parties.check.rivals),
-        lambda names: session.change(f"{CHECK}.rivals", tuple(names)),
-        options=[name for name in RIVALS if can_run.get(name, True) or name in parties.check.rivals],
-        format_func=lambda name: RIVALS[name].title,
-        placeholder="Choose methods",
-    )
+    rivals = {
+        name: rival.title
+        for name, rival in RIVALS.items()
+        if can_run.get(name, True) or name in parties.check.rivals
+    }
+    session.several("Compare with", f"{CHECK}.rivals", rivals, placeholder="Choose methods")
     with feedback.working("compare"):
         exhibits.show(shown, validation_exhibits.comparison(shown))
 

@@ -11,7 +11,7 @@ JOBS = {
     sources.PARTIES: (
         "Place parties on a scale",
         "From manifestos or speeches: left–right, economic, social, EU integration or a dimension of your "
-        "own, with a graph of which texts are alike. You need four texts or more.",
+        "own, with a graph of which texts are alike. One text is enough to start.",
     ),
     sources.NEWS: (
         "Split the people in the news",

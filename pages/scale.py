@@ -21,7 +21,7 @@ from pages.widgets import (
     teaching,
 )
 from pages.widgets.router import route
-from polscale_core.files import csv_bytes, graphml_bytes
+from polscale_core.files import graphml_bytes
 from polscale_core.jobs import reporting
 from polscale_core.jobs.results import unused_choices
 from polscale_core.report import issue_exhibits, scale_exhibits
@@ -30,6 +30,13 @@ from polscale_core.report.exhibit import Shown
 MAX_LINKS = 10
 WORTH_A_WARNING = 0.3
 PLANE, FIRST_PLANE = "parties.settings.plane", ("economic", "social")
+COLUMNS = {
+    "low": "Low and high bound a 95% interval.",
+    "score": "A score does not depend on the other texts; a position does.",
+    "score_margin": "The score's interval includes the method's error, and its margin (±) is for chance alone.",
+    "salience": "Share of the text is how much of it is about this dimension.",
+    "coverage": "Coverage is the share of words with a vector.",
+}
 
 
 def show() -> None:
@@ -73,7 +80,9 @@ def _positions(shown: Shown) -> None:
     for factor in ("language", "length"):
         if shares.get(factor, 0) > WORTH_A_WARNING:
             st.warning(f"The texts' {factor} explains {shares[factor]:.0%} of this axis. Read it with care.")
-    exhibits.show(shown, confounds)
+    st.caption("Next, read the passages behind a dot under “Why is it there?”.")
+    with st.expander("Could something else explain this axis?"):
+        exhibits.show(shown, confounds)
 
 
 def _evidence(shown: Shown) -> None:
@@ -87,14 +96,14 @@ def _evidence(shown: Shown) -> None:
         st.caption(passages.reading)
         of_text = replace(passages, table=passages.table[passages.table["label"] == label])
         exhibits.quotations_by(of_text, "toward", ends, source=["source"])
-    exhibits.download("CSV for all texts", partial(csv_bytes, passages.table), "passages.csv")
+    exhibits.csv(passages.table, passages.key, "CSV for all texts")
     words = scale_exhibits.words(shown)
     st.markdown(f"**{words.title}**")
     st.caption(words.reading)
     for end, place in zip(ends, st.columns(2), strict=True):
         for language, part in words.table[words.table["toward"] == end].groupby("language"):
             place.text(f"{language}: {', '.join(part['word'])}")
-    exhibits.download("CSV", partial(csv_bytes, words.table), "marking-words.csv")
+    exhibits.csv(words.table, words.key)
     exhibits.show(shown, scale_exhibits.word_weights(shown))
 
 
@@ -116,9 +125,8 @@ def _heat_map(shown: Shown) -> None:
 
 def _two_dimensions(_: Shown) -> None:
     if session.at(PLANE) is None and not session.study().parties.stored:
-        session.update(
-            PLANE, lambda _: FIRST_PLANE, undoable=False
-        )  # From now on, the report has this view too.
+        # From now on, the report has this view too.
+        session.update(PLANE, lambda _: FIRST_PLANE, undoable=False)
     parties = session.study().parties
     titles = scale_controls.named_axes(parties.settings) | {"": "The current scale"}
     plane = parties.settings.plane or FIRST_PLANE
@@ -138,17 +146,10 @@ def _issues(shown: Shown) -> None:
 
 
 def _numbers(shown: Shown) -> None:
-    table = shown.results["scale"]
-    st.caption("Low and high bound the 95% interval.")
-    if "salience" in table:
-        st.caption(
-            "The score is on the expert survey's scale, and its interval includes the method's error. The position is "
-            "relative to these texts. Salience is the share of a text that is about this dimension."
-        )
-    if "coverage" in table:
-        st.caption("Coverage is the share of words with a vector.")
+    table = scale_exhibits.in_order(shown.results)
+    st.caption(" ".join(meaning for column, meaning in COLUMNS.items() if column in table))
     exhibits.table(table)
-    exhibits.download("CSV", partial(csv_bytes, table), "scale.csv")
+    exhibits.csv(table, "scale")
     exhibits.show(shown, scale_exhibits.translations(shown))
 
 

@@ -1,6 +1,5 @@
 """The corpus page: add texts, and check, rename, exclude or remove them."""
 
-from collections import Counter
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -15,8 +14,7 @@ from pages.widgets.text_viewer import text_viewer
 from polscale_core.analysis.scale.suggestion import Suggestion, suggestion
 from polscale_core.choices import METHODS
 from polscale_core.errors import PolScaleError
-from polscale_core.files import csv_bytes
-from polscale_core.plurals import counted
+from polscale_core.plurals import counted, numbered
 from polscale_core.readers import Upload
 from polscale_core.study.collection import Collection
 from polscale_core.study.inventory import LANGUAGE_CHOICES, inventory, with_cell
@@ -100,22 +98,12 @@ def _more(job: sources.Job) -> None:
                 "Metadata table", f"metadata-{job.field}", job.work.texts.metadata, receive, hint
             )
         with st.popover("Remove files"):
-            names = _file_names(job.work.texts)
+            names = numbered(job.work.texts.files)
             chosen = st.multiselect(
                 "Files", sorted(names, key=names.__getitem__), format_func=names.__getitem__
             )
             st.button("Remove these", disabled=not chosen, on_click=_remove, args=(job, chosen))
             st.button("Remove all", on_click=_remove, args=(job, list(names)))
-
-
-def _file_names(texts: Collection) -> dict[str, str]:
-    """Files of one name are numbered in the order in which they came."""
-    seen: Counter[str] = Counter()
-    names = {}
-    for file_id, name in texts.files.items():
-        seen[name] += 1
-        names[file_id] = name if seen[name] == 1 else f"{name} ({seen[name]})"
-    return names
 
 
 def _remove(job: sources.Job, file_ids: list[str]) -> None:
@@ -142,7 +130,7 @@ def _editor(job: sources.Job) -> None:
     st.caption("Double-click a label or a language to change it. Changes count at once.")
     fixed = ["words", "flag", "source", "preview"]
     editor(f"inventory-{job.field}", table, apply, column_config=columns, disabled=fixed)
-    exhibits.download("CSV", partial(csv_bytes, table.drop(columns="remove")), "texts.csv")
+    exhibits.csv(table.drop(columns="remove"), "texts")
     text_viewer(job.work.corpus)
 
 

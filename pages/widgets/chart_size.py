@@ -52,7 +52,8 @@ def title_and_size(shown: Shown, exhibit: Exhibit, image: Mapping[str, float]) -
         )
 
     with st.popover("Title and size", type="tertiary", icon=":material/edit:"):
-        field(st.text_input, "Title", "title", placeholder=exhibit.title, max_chars=200)
+        field(st.text_input, "Title", "title", placeholder=exhibit.title, max_chars=200, disabled=edit.bare)
+        field(st.checkbox, "No title or note: I write my own caption", "bare")
         field(st.radio, "Size", "preset", options=list(PRESETS), format_func=PRESETS.get)
         if not edit.preset:
             length("width", CHART_WIDTHS)
@@ -64,5 +65,5 @@ def title_and_size(shown: Shown, exhibit: Exhibit, image: Mapping[str, float]) -
             "Reset the size",
             key=f"{chart}-reset",
             on_click=session.held(f"{chart}-reset", lambda: change(width=None, height=None, preset="")),
-            disabled=edit == ChartEdit(edit.title),
+            disabled=not (edit.width or edit.height or edit.preset),
         )

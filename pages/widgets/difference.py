@@ -6,7 +6,6 @@ import streamlit as st
 
 from pages.widgets import exhibits, feedback, session
 from polscale_core.errors import PolScaleError
-from polscale_core.files import csv_bytes
 from polscale_core.jobs.reporting import comparable
 from polscale_core.report import scale_exhibits
 from polscale_core.report.exhibit import Shown
@@ -36,7 +35,5 @@ def view(shown: Shown) -> None:
     st.caption(passages.reading)
     exhibits.quotations_by(passages, "side", (row["first"], row["second"]), source=["label", "source"])
     with st.container(horizontal=True):
-        exhibits.download("CSV", partial(csv_bytes, found.table), "difference.csv")
-        exhibits.download(
-            "CSV of the passages", partial(csv_bytes, passages.table), "difference-passages.csv"
-        )
+        exhibits.csv(found.table, found.key)
+        exhibits.csv(passages.table, passages.key, "CSV of the passages")

@@ -11,9 +11,10 @@ from pages.widgets import session
 from pages.widgets.chart_size import title_and_size
 from pages.widgets.feedback import plain, working
 from polscale_core.files import csv_bytes
-from polscale_core.report.exhibit import Exhibit, Shown, heading
+from polscale_core.report.exhibit import SHARES, Exhibit, Shown, heading
 from polscale_core.report.figures.style import CONFIG, chart_html, text_width
 
+ROWS_IN_VIEW = 30  # A longer table scrolls.
 SMALL: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
 ON_PAGE = CONFIG | {"modeBarButtonsToRemove": ["select2d", "lasso2d", "toImage"]}
 
@@ -26,7 +27,7 @@ def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | No
     with st.container(key=f"exhibit-{key}"):
         if figure is None:
             st.markdown(f"**{plain(exhibit.title)}**")
-        st.caption(plain(exhibit.reading))
+        st.caption(plain(shown.reading(exhibit)))
         if figure is None:
             table(exhibit.table)
         else:
@@ -38,7 +39,7 @@ def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | No
                     figure, theme=None, config=ON_PAGE, key=f"chart-{key}", alt=exhibit.title, **size
                 )
         with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            download("CSV", partial(csv_bytes, exhibit.table), f"{key}.csv")
+            csv(exhibit.table, key)
             if figure is not None:
                 for kind in ("png", "svg"):  # assets/dashboard.js acts on these keys.
                     st.button(kind.upper(), key=f"image-{kind}-{key}", **SMALL)
@@ -51,9 +52,11 @@ def show(shown: Shown, exhibit: Exhibit | None, *, more: Callable[[], None] | No
 
 def views(named: Mapping[str, Callable[..., None]], key: str, *arguments: Any) -> None:
     """A tab for each view. Only the open one is computed."""
-    for tab, (name, view) in zip(
-        st.tabs(list(named), key=key, on_change="rerun"), named.items(), strict=True
-    ):
+    # Streamlit would go back to the first tab after an error, or when another tab comes or goes.
+    opened = st.session_state.setdefault(session.OPEN_VIEWS, {})
+    st.session_state[key] = opened[key] if opened.get(key) in named else next(iter(named))
+    tabs = st.tabs(list(named), key=key, on_change=lambda: opened.update({key: st.session_state[key]}))
+    for tab, (name, view) in zip(tabs, named.items(), strict=True):
         if tab.open:
             with tab, working(name):
                 view(*arguments)
@@ -64,8 +67,10 @@ def table(frame: pd.DataFrame) -> None:
     for name in frame.filter(regex="^flag"):
         columns[name] = flag_column(frame[name])
     for name in frame.select_dtypes("float"):
-        columns[name] = st.column_config.NumberColumn(heading(name), format="%.3f")
-    st.dataframe(frame, hide_index=True, column_config=columns, width="content")
+        style: dict[str, Any] = {"format": "percent", "step": 0.01} if name in SHARES else {"format": "%.3f"}
+        columns[name] = st.column_config.NumberColumn(heading(name), **style)
+    height: Any = "content" if len(frame) <= ROWS_IN_VIEW else "auto"
+    st.dataframe(frame, hide_index=True, column_config=columns, width="content", height=height)
 
 
 def flag_column(flags: pd.Series) -> Any:
@@ -85,6 +90,10 @@ def download(label: str, content: Callable[[], bytes | str], name: str, **style:
     )
 
 
+def csv(frame: pd.DataFrame, name: str, label: str = "CSV") -> None:
+    download(label, partial(csv_bytes, frame), f"{name}.csv")
+
+
 def quotations(frame: pd.DataFrame, *, source: list[str]) -> None:
     """The `passage` of each row as plain text, over the columns that say where it is from."""
     if frame.empty:
@@ -98,5 +107,5 @@ def quotations(frame: pd.DataFrame, *, source: list[str]) -> None:
 def quotations_by(exhibit: Exhibit, column: str, sides: tuple[str, ...], *, source: list[str]) -> None:
     for side, place in zip(sides, st.columns(len(sides)), strict=True):
         with place:
-            st.markdown(f"**{plain(side[:1].upper() + side[1:])}**")
+            st.markdown(f"**{plain(side)}**")
             quotations(exhibit.table[exhibit.table[column] == side], source=source)

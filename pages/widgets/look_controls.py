@@ -20,14 +20,8 @@ def group_controls(shown: Shown) -> None:
     with st.expander("Colours and groups"):
         hint = "Add a metadata table on the Texts page to colour by country, family or government."
         options = {"options": ["", *columns], "format_func": lambda name: name or "Nothing", "help": hint}
-        session.bound(
-            st.selectbox,
-            "Colour by",
-            "colour-by",
-            column,
-            partial(session.change, f"{LOOK}.colour_by"),
-            **options,
-        )
+        choose = partial(session.change, f"{LOOK}.colour_by")
+        session.bound(st.selectbox, "Colour by", "colour-by", column, choose, **options)
         session.setting(st.toggle, "Keep each group together", f"{LOOK}.group_rows", disabled=not column)
         colour_pickers(shown, shown.results["scale"][column] if column else [""])
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pages.widgets import exhibits, feedback, session, sources
+from pages.widgets.session import SCALE
 from polscale_core.analysis.scale.poles import pole_warnings
 from polscale_core.choices import DIMENSIONS, KEYWORDS
 from polscale_core.corpus import Corpus, short_id
@@ -17,7 +18,6 @@ from polscale_core.report.exhibit import Shown
 from polscale_core.settings.dimensions import Dimension, dimension_from_table
 from polscale_core.study.scale_choices import ScaleChoices
 
-SCALE = "parties.settings"
 SHOWN_MATCHES = 3
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.widgets import feedback, session, sources
+from polscale_core.errors import PolScaleError
 from polscale_core.jobs.placing import refitted, with_placed
 from polscale_core.readers import Upload
 
@@ -28,12 +29,16 @@ def controls() -> None:
 
 
 def _receive(uploads: tuple[Upload, ...]) -> None:
-    st.session_state[WAITING] = uploads
+    st.session_state.update({WAITING: uploads, "stopped": False})
 
 
 def place_waiting() -> None:
     """Reading is done in the page and not in the uploader's callback, so that it shows its progress."""
-    if uploads := st.session_state.pop(WAITING, None):
-        with feedback.working("place"):
-            new = session.study().parties.texts.read_later(uploads)
-            session.update("parties", partial(with_placed, new=new))
+    if (uploads := st.session_state.get(WAITING)) and st.session_state.get("stopped") != "place":
+        try:
+            with feedback.working("place"):
+                new = session.study().parties.texts.read_later(uploads)
+                session.update("parties", partial(with_placed, new=new))
+        except PolScaleError as error:  # The scale is as it was, and is still shown.
+            feedback.error(str(error))
+    st.session_state.pop(WAITING, None)  # Only now: a click during the reading starts it again.

@@ -8,14 +8,15 @@ import streamlit as st
 
 from pages.widgets import feedback, own_dimension, session, word_lists
 from pages.widgets.editor import editor
+from pages.widgets.session import SCALE
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.choices import BUILT_IN_NAMES, DIMENSIONS, ISSUES, MEASURES, METHODS
 from polscale_core.corpus import Corpus
+from polscale_core.plurals import numbered
 from polscale_core.settings.scale import Named
 from polscale_core.study.scale_choices import ScaleChoices
 
-SCALE = "parties.settings"
 NEW, AN_ISSUE = "new", "issue"
 FINDS = {
     "wordfish": "Wordfish finds the main difference in word use.",
@@ -31,22 +32,12 @@ MEASURE_HINTS = [
 def named_axes(choices: ScaleChoices) -> dict[str, str]:
     """The title of each built-in dimension and each of the analyst's own."""
     titles = {name: title for name, title in DIMENSIONS.items() if name != "auto"}
-    for key, dimension in choices.own.items():
-        namesakes = sum(title.startswith(dimension.title) for title in titles.values())
-        titles[key] = (
-            f"{dimension.title} ({namesakes + 1})" if dimension.title in titles.values() else dimension.title
-        )
-    return titles
+    return numbered(titles | {key: dimension.title for key, dimension in choices.own.items()})
 
 
 def what_to_measure(corpus: Corpus) -> bool:
     """Returns whether there is enough to scale with."""
     choices: ScaleChoices = session.at(SCALE)
-    if choices.axis == "wordscores":
-        return _reference_scores(corpus)
-    if choices.axis in FINDS:
-        st.caption(f"{FINDS[choices.axis]} Go back to other dimensions under Advanced.")
-        return True
     writing = st.session_state.get("writing", False)
     named = named_axes(choices)
     titles = {axis: named[axis] for axis in BUILT_IN_NAMES if axis not in ISSUES} | {
@@ -54,6 +45,7 @@ def what_to_measure(corpus: Corpus) -> bool:
         **{axis: named[axis] for axis in choices.own},
         NEW: "Another of your own" if choices.own else "Your own",
         "auto": DIMENSIONS["auto"],
+        **{method: title for method, title in METHODS.items() if method == choices.axis},
     }
     options = {
         "options": list(titles),
@@ -72,13 +64,17 @@ def what_to_measure(corpus: Corpus) -> bool:
         if choices.axis in ISSUES and not writing:
             options |= {"options": list(ISSUES), "format_func": ISSUES.get}
             session.bound(st.pills, "Which issue", "issue", choices.axis, _choose, **options)
-    axis = choices.settings(corpus).axis
     with st.container():
         if writing:
             own_dimension.statements(corpus, NEW, None, is_own=True)
-        elif isinstance(axis, Named):
+            return False
+        if choices.axis == "wordscores":
+            return _reference_scores(corpus)
+        if choices.axis in FINDS:
+            st.caption(FINDS[choices.axis])
+        elif isinstance(axis := choices.settings(corpus).axis, Named):
             own_dimension.statements(corpus, choices.axis, axis.poles, is_own=choices.axis in choices.own)
-    return not writing
+    return True
 
 
 def _choose(axis: str) -> None:
@@ -106,9 +102,11 @@ def _reference_scores(corpus: Corpus) -> bool:
 
 
 def graph_measure() -> None:
-    """The measure sits with the graph, unless it also sets the scale."""
+    """The measure and the word vectors sit with the graph, unless they also set the scale."""
     if session.at(SCALE).axis != "auto":
         _measure(horizontal=True)
+        with st.expander("Your own word vectors"):
+            vector_controls()
 
 
 def _measure(*, horizontal: bool = False) -> None:
@@ -126,37 +124,23 @@ def sidebar(corpus: Corpus) -> None:
     session.bound(st.toggle, "Flip the axis", "flip", axis in choices.flipped, flip)
     if axis == "auto":
         _measure()
-        hint = "The exact method of Glavaš et al. (2017). On mixed languages it mostly finds the language."
-        published, publish = (
-            choices.settings(corpus).as_published,
-            partial(session.change, f"{SCALE}.as_published"),
-        )
         session.bound(
             st.toggle,
             "As published",
             "published",
-            published,
-            publish,
-            help=hint,
+            choices.settings(corpus).as_published,
+            partial(session.change, f"{SCALE}.as_published"),
+            help="The exact method of Glavaš et al. (2017). On mixed languages it mostly finds the language.",
             disabled=choices.measure == "passage",
         )
-        _pivots(corpus, choices.pivots)
-
-
-def _pivots(corpus: Corpus, pivots: tuple[str, ...]) -> None:
-    labels = {text.id: text.label for text in corpus.texts}
-    session.bound(
-        st.multiselect,
-        "Texts at the two ends (pivots)",
-        "pivots",
-        [pivot for pivot in pivots if pivot in labels],
-        lambda chosen: session.change(f"{SCALE}.pivots", tuple(chosen)),
-        options=list(labels),
-        format_func=labels.get,
-        max_selections=2,
-        placeholder="The two least alike",
-        help="Choose two texts to pin at −1 and +1.",
-    )
+        session.several(
+            "Texts at the two ends (pivots)",
+            f"{SCALE}.pivots",
+            {text.id: text.label for text in corpus.texts},
+            max_selections=2,
+            placeholder="The two least alike",
+            help="Choose two texts to pin at −1 and +1.",
+        )
 
 
 def advanced(corpus: Corpus) -> None:
@@ -175,4 +159,6 @@ def advanced(corpus: Corpus) -> None:
         )
         if axis == "auto" or axis in METHODS:
             word_lists.controls()
-        vector_controls(sorted({text.language for text in corpus.texts}))
+        if axis == "auto":
+            st.markdown("**Your own word vectors**")
+            vector_controls()

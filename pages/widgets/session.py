@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -17,6 +17,8 @@ from polscale_core.study.keeping import FOLDER_NAME
 from polscale_core.study.model import Study
 from polscale_core.study.workspace import Workspace
 
+SCALE = "parties.settings"
+OPEN_VIEWS = "open-views"
 COOKIE = "polscale_browser"
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
 
@@ -119,7 +121,8 @@ def change_entry(path: str, key: str, value: Any) -> None:
 
 
 def go_to(page: str) -> None:
-    st.session_state["destination"] = page
+    """Open `page` at its first view."""
+    st.session_state.update({"destination": page, OPEN_VIEWS: {}})
 
 
 def guarded(action: Callable[..., None], *arguments: Any) -> None:
@@ -158,6 +161,13 @@ def bound(
 def setting(widget: Callable[..., Any], label: str, path: str, **options: Any) -> None:
     """A widget for the part of the study at `path`."""
     bound(widget, label, path, at(path), lambda value: change(path, value), **options)
+
+
+def several(label: str, path: str, titles: Mapping[str, str], **options: Any) -> None:
+    """A list to choose the tuple at `path` from. What is not among `titles` now stays out of sight."""
+    chosen = [each for each in at(path) if each in titles]
+    options |= {"options": list(titles), "format_func": titles.get}
+    bound(st.multiselect, label, path, chosen, lambda given: change(path, tuple(given)), **options)
 
 
 def fresh_key(name: str, *, renew: bool = False) -> str:

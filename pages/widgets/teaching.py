@@ -8,11 +8,11 @@ import streamlit as st
 
 from pages.widgets import exhibits, session, sources
 from pages.widgets.feedback import plain
+from pages.widgets.session import SCALE
 from polscale_core.analysis.scale.built_in import QUOTABLE
 from polscale_core.analysis.scale.lessons import LABELS_FOR_AGREEMENT
 from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.corpus import short_id
-from polscale_core.files import csv_bytes
 from polscale_core.jobs.teaching import correction_of
 from polscale_core.plurals import counted
 from polscale_core.readers import Upload, read_table
@@ -27,7 +27,6 @@ from polscale_core.settings.corrections import (
     corrections_table,
 )
 
-SCALE = "parties.settings"
 PER_PAGE = 5
 SHOWN_LABELS = 10
 
@@ -95,7 +94,7 @@ def passages(shown: Shown, label: str) -> None:
                 else:
                     choices = {"Wrong side": LOW if verdict == HIGH else HIGH}
                 with st.container(horizontal=True, gap="medium"):
-                    for name, chosen in (choices | {"Off topic": OFF_TOPIC, "Right": verdict}).items():
+                    for name, chosen in (choices | {"Off topic": OFF_TOPIC, "Confirm": verdict}).items():
                         action = partial(_correct, axis, row, chosen)
                         _button(name, f"correct-{chosen}", row["passage"], action, type="tertiary")
 
@@ -113,9 +112,6 @@ def passages(shown: Shown, label: str) -> None:
 
 
 def view(shown: Shown) -> None:
-    if not can_teach(shown):
-        st.info("Teaching needs a built-in dimension or one of your own, computed by this version.")
-        return
     names, axis, given = _names(shown), shown.subject, _given(shown)
     skipped = st.session_state.setdefault("skipped-passages", set())
     waiting = shown.results["passages-to-label"].to_dict("records")
@@ -158,25 +154,13 @@ def _labels(axis: str, given: tuple[Correction, ...], names: dict[str, str]) -> 
         for each in recent:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"{names[each.verdict]}: {each.passage}", width="stretch")
-                _button(
-                    "Remove",
-                    "remove",
-                    each.passage,
-                    partial(_withdraw, axis, [each.passage]),
-                    type="tertiary",
-                )
+                withdraw = partial(_withdraw, axis, [each.passage])
+                _button("Remove", "remove", each.passage, withdraw, type="tertiary")
         if given:
             with st.container(horizontal=True, gap="medium"):
-                exhibits.download(
-                    "Labels as CSV", partial(csv_bytes, corrections_table(given)), "corrections.csv"
-                )
-                _button(
-                    "Remove all",
-                    "remove-all",
-                    axis,
-                    partial(_withdraw, axis, [each.passage for each in given]),
-                    type="tertiary",
-                )
+                exhibits.csv(corrections_table(given), "corrections", "Labels as CSV")
+                withdraw = partial(_withdraw, axis, [each.passage for each in given])
+                _button("Remove all", "remove-all", axis, withdraw, type="tertiary")
         sources.uploader(
             "Add labels from a table with the columns passage and verdict", "corrections", receive
         )

@@ -17,9 +17,9 @@ from polscale_core.text.language import LANGUAGE_NAMES
 VECTORS = "parties.settings.vectors"
 
 
-def vector_controls(languages: list[str]) -> None:
+def vector_controls() -> None:
     own = session.at(VECTORS)
-    st.markdown("**Your own word vectors**")
+    languages = sorted({text.language for text in sources.PARTIES.work.corpus.texts})
     st.caption(
         "word2vec, GloVe or fastText. They are used for the graph, and when the texts decide the axis."
     )

@@ -19,7 +19,7 @@ from polscale_core.report import (
     time_exhibits,
     validation_exhibits,
 )
-from polscale_core.report.exhibit import Exhibit, Maker, Shown, heading
+from polscale_core.report.exhibit import SHARES, Exhibit, Maker, Shown, heading
 from polscale_core.report.figures.style import chart_html
 from polscale_core.report.references import REFERENCES
 
@@ -97,7 +97,12 @@ def report_html(report: Report) -> str:
 
 def _table_html(exhibit: Exhibit) -> str:
     start = exhibit.table.iloc[:MAX_ROWS, :MAX_COLUMNS].rename(columns=heading)
-    html = str(start.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format))
+    shares = {
+        heading(name): "{:.0%}".format for name in exhibit.table.select_dtypes("float") if name in SHARES
+    }
+    html = str(
+        start.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format, formatters=shares)
+    )
     if start.shape != exhibit.table.shape:
         html += f"<p>The rest is in {exhibit.key}.csv, in the ZIP of tables.</p>"
     return html

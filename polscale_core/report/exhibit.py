@@ -14,7 +14,7 @@ from polscale_core.settings.look import MM_PER_PIXEL, PIXELS_PER_INCH, ChartEdit
 MAX_IMAGE_HEIGHT = 16_000  # Browsers draw nothing on a taller canvas.
 HOVER = " Names that do not fit show on hover."
 _HEADINGS = {
-    "adjusted_r2": "share explained (adjusted R²)",
+    "adjusted_r2": "share explained",
     "p_auc": "p (AUC)",
     "p_at_1": "P@1",
     "p_at_5": "P@5",
@@ -22,8 +22,10 @@ _HEADINGS = {
     "p_pearson": "p (Pearson)",
     "p_spearman": "p (Spearman)",
     "random_95": "random, top 5%",
+    "salience": "share of the text",
     "se": "standard error",
 }
+SHARES = ("adjusted_r2", "coverage", "salience")  # Readers see these columns as percentages.
 
 
 def heading(column: str) -> str:
@@ -33,13 +35,17 @@ def heading(column: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
-    """`key` names its files, and `reading` is a sentence or two on how to read it."""
+    """`key` names its files, and `reading` is a sentence or two on how to read it.
+
+    `note` says what the marks mean. It is drawn in the chart, so that an image can be read without the page.
+    """
 
     key: str
     title: str
     reading: str
     table: pd.DataFrame
     draw: Callable[[Canvas], go.Figure] | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +68,17 @@ class Shown:
     def chart_edit(self, key: str) -> ChartEdit:
         return self.look.charts.get(chart_id(key, self.subject), ChartEdit())
 
+    def reading(self, exhibit: Exhibit) -> str:
+        """With the title and the note, where the chart leaves them out."""
+        is_bare = self.chart_edit(exhibit.key).bare
+        return f"{exhibit.title}. {exhibit.note} {exhibit.reading}" if is_bare else exhibit.reading
+
     def figure(self, exhibit: Exhibit) -> go.Figure | None:
         if exhibit.draw is None:
             return None
         edit = self.chart_edit(exhibit.key)
-        figure = exhibit.draw(
-            Canvas(edit.title or exhibit.title, edit.drawn_width, edit.height, self.palette)
-        )
+        title, note = ("", "") if edit.bare else (edit.title or exhibit.title, exhibit.note)
+        figure = exhibit.draw(Canvas(title, edit.drawn_width, edit.height, self.palette, note))
         # A page may stretch the layout's own size, so images are made from this copy.
         image = {"width": figure.layout.width, "height": figure.layout.height, "scale": 1.0}
         if edit.dpi:
@@ -79,3 +89,8 @@ class Shown:
 
 Maker = Callable[[Shown], Exhibit | None]
 """Gives None where the results have nothing of its kind."""
+
+
+def listing(key: str, title: str, reading: str) -> Maker:
+    """The maker for a table of the results that is shown as it is."""
+    return lambda shown: Exhibit(key, title, reading, shown.results[key]) if key in shown.results else None

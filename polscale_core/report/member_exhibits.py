@@ -2,16 +2,11 @@
 
 from functools import partial
 
-import pandas as pd
-
 from polscale_core.report.exhibit import Exhibit, Shown
 from polscale_core.report.figures import strips
+from polscale_core.report.scale_exhibits import measure_of, unit_note
 
 FURTHEST = 15
-
-
-def _measure(table: pd.DataFrame) -> str:
-    return "score" if "score" in table else "position"
 
 
 def members(shown: Shown) -> Exhibit | None:
@@ -19,19 +14,24 @@ def members(shown: Shown) -> Exhibit | None:
         return None
     table, summary = shown.results["members"], shown.results.summary
     reading = (
-        "Each point is a speaker, larger for more words, and hollow if flagged. The bar is the party's mean. One "
-        "speaker's place is far less sure than a party's, and also reflects the subjects that they speak on."
+        "The speaker most clearly apart from each party is named. One speaker's place is far less sure than a "
+        "party's, and also reflects the subjects that they speak on."
     )
-    points = table.rename(columns={_measure(table): "position", "party": "group", "party_mean": "mean"})
+    note = unit_note(shown.results) + (
+        "Points: speakers, larger for more words, and hollow if flagged. Bars: the parties' means."
+    )
+    points = table.rename(
+        columns={measure_of(shown.results): "position", "party": "group", "party_mean": "mean"}
+    )
     draw = partial(strips.member_plot, points, ends=summary.ends)
-    return Exhibit("members", f"{summary.title}: speakers within parties", reading, table, draw)
+    return Exhibit("members", f"{summary.title}: speakers within parties", reading, table, draw, note)
 
 
 def party_means(shown: Shown) -> Exhibit | None:
     if "members" not in shown.results:
         return None
     table = shown.results["members"]
-    means = table.groupby("party")[_measure(table)].agg(speakers="size", mean="mean", spread="std")
+    means = table.groupby("party")[measure_of(shown.results)].agg(speakers="size", mean="mean", spread="std")
     reading = "Each speaker counts once. Spread is the standard deviation among the party's speakers."
     return Exhibit("party-means", "The parties", reading, means.sort_values("mean").reset_index())
 
@@ -44,5 +44,5 @@ def furthest(shown: Shown) -> Exhibit | None:
         "Distance is from the mean of the party's other speakers. Least distance allows for the speaker's "
         "interval: where it is 0, they cannot be told from their party. Among many speakers, a few pass by chance."
     )
-    columns = ["label", "party", _measure(table), "distance", "least_distance", "words", "flag"]
+    columns = ["label", "party", measure_of(shown.results), "distance", "least_distance", "words", "flag"]
     return Exhibit("furthest-members", "Furthest from their party", reading, table[columns])

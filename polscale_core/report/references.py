@@ -2,6 +2,8 @@
 
 # A reference is listed if a paragraph has its key.
 REFERENCES = {
+    "Chapel Hill": "Jolly, S., Bakker, R., Hooghe, L., Marks, G., Polk, J., Rovny, J., Steenbergen, M. and "
+    "Vachudova, M. A. (2022). Chapel Hill Expert Survey Trend File, 1999–2019. Electoral Studies 75, 102420.",
     "Chen & Wu": "Chen, C. C. and Wu, C.-Y. (2010). Bipolar Person Name Identification of Topic Documents Using "
     "Principal Component Analysis.",
     "Glavaš": "Glavaš, G., Nanni, F. and Ponzetto, S. P. (2017). Unsupervised Cross-Lingual Scaling of Political "

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polscale_core.choices import MEASURES
-from polscale_core.report.exhibit import HOVER, Exhibit, Shown
+from polscale_core.report.exhibit import HOVER, Exhibit, Shown, listing
 from polscale_core.report.figures import grids, network, points, rows
 from polscale_core.report.figures.palette import MAX_GROUPS
 from polscale_core.report.figures.style import between_ends, plain
@@ -18,9 +18,11 @@ _UNDIRECTED = (
     "nothing: look at the words and passages that mark each end."
 )
 _SCORES = "Scores run from {} to {}, as in the Chapel Hill Expert Survey, and can be compared between runs."
-_SCORE_LINES = (
-    " A line shows where the experts would probably put the text: it includes the method's own error."
+_TWO_DOUBTS = (
+    "Where two thick lines overlap a lot, the texts do not clearly differ. The thin line is where experts would "
+    "probably put the party: it adds the method's own error, so quote it when you give a score."
 )
+_ONE_DOUBT = "Where two lines overlap a lot, do not rank those texts."
 _SIDES = (
     "A score is the average side of a text's passages on the issue: −1 and 1 are the poles, and 0 is neither."
 )
@@ -38,41 +40,86 @@ def group_columns(results: Results, name: str = "scale") -> list[str]:
     ]
 
 
+def measure_of(results: Results, name: str = "scale") -> str:
+    """The column that charts show: the score, unless the analysis gave it no range to be shown on."""
+    return (
+        "score" if "score" in results[name] and results.summary.facts.get("score_range") != [] else "position"
+    )
+
+
+def in_order(results: Results) -> pd.DataFrame:
+    """The scale's table from the low end of its chart to the high end. Every view lists the texts so."""
+    return results["scale"].sort_values(measure_of(results), kind="stable")
+
+
 def grouped_table(results: Results, colour_by: str, name: str = "scale") -> pd.DataFrame:
     """What the figures need of each text in the table `name`, with the `group` that it is coloured by.
 
-    A score takes the place of the position, unless the analysis gave it no range to be shown on.
+    `position` is the measure that is shown. There is a `margin` for chance alone where `low` and `high` allow for more.
     """
     table = results[name]
-    if "score" in table and results.summary.facts.get("score_range") != []:
-        shown = {"score": "position", "score_low": "low", "score_high": "high"}
+    if measure_of(results, name) == "score":
+        shown = {"score": "position", "score_low": "low", "score_high": "high", "score_margin": "margin"}
         table = table.drop(columns=list(shown.values()), errors="ignore").rename(columns=shown)
-    group = table[colour_by] if colour_by in group_columns(results, name) else ""
-    return table.filter(["label", "position", "low", "high", "flag"]).assign(group=group)
+    else:
+        table = table.drop(columns="margin", errors="ignore")  # It would be the texts' own metadata.
+    group = results[name][colour_by] if colour_by in group_columns(results, name) else ""
+    return table.filter(["label", "position", "low", "high", "margin", "flag"]).assign(group=group)
+
+
+def chance_margin(dots: pd.DataFrame) -> pd.Series:
+    """Half of each interval for chance alone. One that was cut at the end of its scale has its longer half."""
+    if "high" not in dots:
+        return pd.Series(0.0, dots.index)
+    return dots.get("margin", np.maximum(dots["high"] - dots["position"], dots["position"] - dots["low"]))
+
+
+def unit_note(results: Results) -> str:
+    """The unit of a named dimension. The word methods have none."""
+    if span := tuple(results.summary.facts.get("score_range", ())):
+        return (
+            "Mean side of the passages, −1 to 1. " if span == (-1, 1) else "Scores, {} to {}. ".format(*span)
+        )
+    return (
+        "Standard deviations from these texts' mean. " if results.summary.facts["method"] == "named" else ""
+    )
+
+
+def marks_note(dots: pd.DataFrame, *, both_doubts: bool = False) -> str:
+    """The key to a chart's intervals and flags."""
+    lines = "Error bars: 95% intervals." if "high" in dots else ""
+    if "margin" in dots:
+        lines = "Error bars: 95% intervals for chance in the text, without the method's own error."
+    if "margin" in dots and both_doubts:
+        lines = "Thick lines: 95% intervals for chance in the text. Thin: with the method's own error."
+    is_flagged = (dots["flag"].ne("") & dots["position"].notna()).any()
+    return f"{lines} {'Hollow: flagged, so read with care.' if is_flagged else ''}".strip()
 
 
 def positions(shown: Shown) -> Exhibit:
     results, summary, look = shown.results, shown.results.summary, shown.look
-    table, method = results["scale"], summary.facts["method"]
-    reading = _MEANINGS.get(method, _UNDIRECTED)
-    if (span := tuple(summary.facts.get("score_range", ()))) == (-1, 1):
-        reading = _SIDES
-    if span and span != (-1, 1):
-        reading = _SCORES.format(*span) + (_SCORE_LINES if "low" in table else "")
-    elif "low" in table:
-        reading += " Lines are 95% intervals: where two overlap a lot, do not rank those texts."
+    table, method = in_order(results), summary.facts["method"]
     apart = method in ("wordfish", "wordscores") and table["language"].nunique() > 1
     dots = grouped_table(results, "language" if apart else look.colour_by)
+    reading = _MEANINGS.get(method, _UNDIRECTED)
+    if span := tuple(summary.facts.get("score_range", ())):
+        reading = _SIDES if span == (-1, 1) else _SCORES.format(*span)
+    elif "score" in table:
+        reading += " Speakers are shown so because it allows for the subjects of their debates. The table has scores."
+    if "high" in dots:
+        reading += f" {_TWO_DOUBTS if 'margin' in dots else _ONE_DOUBT}"
     grouped = (apart or look.group_rows) and dots["group"].nunique() > 1
     draw = partial(rows.dot_plot, dots, ends=summary.ends, grouped=grouped, span=span)
-    return Exhibit("scale", summary.title, reading, table, draw)
+    return Exhibit(
+        "scale", summary.title, reading, table, draw, unit_note(results) + marks_note(dots, both_doubts=True)
+    )
 
 
 def confounds(shown: Shown) -> Exhibit:
     results = shown.results
     reading = (
-        "The share of the differences in position that each factor explains by itself (adjusted R²). If "
-        "language or length explains much, the axis may not be about politics."
+        "How much of the spread along this axis you could predict from each factor alone. If language or length "
+        "predicts much, the axis may not be about politics."
     )
     if results["scale"]["language"].nunique() > 1 and not results.summary.facts["as_published"]:
         reading += " Removing differences between languages also removes real differences between countries."
@@ -105,7 +152,8 @@ def similarity_graph(shown: Shown) -> Exhibit:
 
 
 def similarity_map(shown: Shown) -> Exhibit:
-    similarity = shown.results["similarity"]
+    order = in_order(shown.results)["label"]
+    similarity = shown.results["similarity"].loc[order, order].rename_axis(index="label", columns=None)
     more, less = ("Dark", "light") if shown.look.greyscale else ("Green", "purple")
     reading = f"Texts are in the order of the scale. {more} pairs are more alike, and {less} pairs less."
     if not shown.results.summary.facts["as_published"]:
@@ -120,19 +168,20 @@ def two_dimensions(shown: Shown) -> Exhibit:
     x, y = (grouped_table(shown.results, shown.look.colour_by, name) for name in ("across", "up"))
     every = x.merge(y.drop(columns="group"), on="label", suffixes=("_x", "_y"))
     both = every.dropna(subset=["position_x", "position_y"])
-    table = pd.DataFrame(
-        {"label": both["label"], "group": both["group"], "x": both["position_x"], "y": both["position_y"]}
+    table = both[["label", "group"]].assign(
+        x=both["position_x"],
+        y=both["position_y"],
+        hollow=both["flag_x"] + both["flag_y"] != "",
+        x_margin=both["label"].map(chance_margin(x.set_index("label"))),
+        y_margin=both["label"].map(chance_margin(y.set_index("label"))),
     )
-    table["hollow"] = both["flag_x"] + both["flag_y"] != ""
-    for axis in "xy":
-        table[f"{axis}_margin"] = both.get(f"high_{axis}", table[axis]) - table[axis]
     across, up = (
         f"{plain(title)}: {between_ends(ends)}"
         for title, ends in zip(summary.facts["titles"], summary.facts["ends"], strict=True)
     )
     reading = (
-        "Crosses are intervals, and hollow texts are flagged. A built-in dimension is on the expert survey's scale; "
-        "any other is relative to these texts."
+        "A built-in dimension is on the expert survey's scale, and your own runs from −1 to 1. Any other is "
+        "relative to these texts."
     )
     if silent := len(every) - len(both):
         reading += f" Texts that say nothing on one of the two are only in the table ({silent})."
@@ -140,7 +189,9 @@ def two_dimensions(shown: Shown) -> Exhibit:
     named = every.drop(columns="group").assign(
         dimension_x=summary.facts["titles"][0], dimension_y=summary.facts["titles"][1]
     )
-    return Exhibit("two-dimensions", summary.title, reading + HOVER, named, draw)
+    return Exhibit(
+        "two-dimensions", summary.title, reading + HOVER, named, draw, marks_note(pd.concat([x, y]))
+    )
 
 
 def word_weights(shown: Shown) -> Exhibit | None:
@@ -174,26 +225,6 @@ def translations(shown: Shown) -> Exhibit | None:
     return Exhibit("translation", "How well the vector spaces were joined", reading, table)
 
 
-def statements(shown: Shown) -> Exhibit | None:
-    if "statements" not in shown.results:
-        return None
-    return Exhibit("statements", "Statements", "What each pole would say.", shown.results["statements"])
-
-
-def corrections(shown: Shown) -> Exhibit | None:
-    if "corrections" not in shown.results:
-        return None
-    reading = "The analyst's verdicts, beside the model's when untaught and when taught by all the others (left out)."
-    return Exhibit("corrections", "The analyst's labels", reading, shown.results["corrections"])
-
-
-def counted_passages(shown: Shown) -> Exhibit | None:
-    if "counted-passages" not in shown.results:
-        return None
-    reading = "Every passage that counts for a text, the most telling first."
-    return Exhibit("counted-passages", "The passages that count", reading, shown.results["counted-passages"])
-
-
 def difference(shown: Shown) -> Exhibit | None:
     if "difference" not in shown.results:
         return None
@@ -201,10 +232,17 @@ def difference(shown: Shown) -> Exhibit | None:
     return Exhibit("difference", "Is the difference real?", table.pop("verdict").item(), table)
 
 
-def separating_passages(shown: Shown) -> Exhibit | None:
-    if "difference-passages" not in shown.results:
-        return None
-    reading = "The passages that pull each side away from the other."
-    return Exhibit(
-        "difference-passages", "What separates them", reading, shown.results["difference-passages"]
-    )
+separating_passages = listing(
+    "difference-passages", "What separates them", "The passages that pull each side away from the other."
+)
+statements = listing("statements", "Statements", "What each pole would say.")
+counted_passages = listing(
+    "counted-passages",
+    "The passages that count",
+    "Every passage that counts for a text, the most telling first.",
+)
+corrections = listing(
+    "corrections",
+    "The analyst's labels",
+    "The analyst's verdicts, beside the model's when untaught and when taught by all the others (left out).",
+)

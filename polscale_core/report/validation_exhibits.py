@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from polscale_core.report.exhibit import HOVER, Exhibit, Shown, heading
+from polscale_core.report.exhibit import HOVER, Exhibit, Shown, heading, listing
 from polscale_core.report.figures import points
 from polscale_core.report.figures.style import FAINT, plain
 from polscale_core.report.scale_exhibits import grouped_table
@@ -35,13 +35,6 @@ def agreement(shown: Shown) -> Exhibit:
     )
 
 
-def matches(shown: Shown) -> Exhibit | None:
-    if "matches" not in shown.results:
-        return None
-    reading = "Each text's row in the table of known positions, and how it was found, or why none was."
-    return Exhibit("matches", "Matches", reading, shown.results["matches"])
-
-
 def against_known(shown: Shown) -> Exhibit:
     found, summary = shown.results["validation"], shown.results.summary
     if "expected" not in found:
@@ -57,14 +50,15 @@ def against_known(shown: Shown) -> Exhibit:
     return Exhibit("validation", "The scale against known positions", reading + HOVER, found, draw)
 
 
-def comparison(shown: Shown) -> Exhibit | None:
-    if "comparison" not in shown.results:
-        return None
-    reading = (
-        "Each p compares that method with the first row, by the shuffling test. Below 0.05, the gap is "
-        "unlikely to be chance. An axis with no direction of its own is flipped where that fits better."
-    )
-    return Exhibit("comparison", "Methods side by side", reading, shown.results["comparison"])
-
-
+comparison = listing(
+    "comparison",
+    "Methods side by side",
+    "Each p compares that method with the first row, by the shuffling test. Below 0.05, the gap is unlikely to be "
+    "chance. An axis with no direction of its own is flipped where that fits better.",
+)
+matches = listing(
+    "matches",
+    "Matches",
+    "Each text's row in the table of known positions, and how it was found, or why none was.",
+)
 IN_REPORT = (agreement, against_known, comparison, matches)

@@ -16,12 +16,16 @@ COLUMN_WIDTHS = {"one-column": 402, "two-columns": 826}  # 85 mm and 175 mm.
 
 @dataclass(frozen=True)
 class ChartEdit:
-    """A size that is not given follows from the content. A `preset` takes the place of the width."""
+    """A size that is not given follows from the content. A `preset` takes the place of the width.
+
+    A `bare` chart has no title and no note, for a journal that prints its own caption.
+    """
 
     title: str = ""
     width: int | None = None
     height: int | None = None
     preset: str = ""
+    bare: bool = False
 
     @property
     def drawn_width(self) -> int:

@@ -1,6 +1,8 @@
 """Images as a journal gets them."""
 
 import io
+import re
+import zipfile
 from xml.etree import ElementTree
 
 import numpy as np
@@ -62,3 +64,23 @@ def test_greyscale_has_no_colour(visit, address):
     assert colourfulness() > 100
     click(page, "Greyscale, for print")
     assert colourfulness() == 0
+
+
+def test_the_zip_has_every_table_and_chart_that_the_scale_shows(visit, address):
+    page, files = visit(address), set()
+    click(page, "Try the fictional manifestos")
+    click(page, "Could something else explain this axis?")
+    for view in page.get_by_role("tab").all_inner_texts():
+        click(page, view)
+        if view == "Is the difference real?":
+            choose(page, "Compare", "Heimatbund 2024")
+            choose(page, "With", "Freie Mitte 2024")
+        files |= set(re.findall(r"st-key-download-([\w-]+)-(csv|html)", page.content()))
+    click(page, "Save and export")
+    archive = zipfile.ZipFile(io.BytesIO(download(page, "Tables and charts as a ZIP")))
+    shown = {f"{name}.csv" if kind == "csv" else f"charts/{name}.html" for name, kind in files}
+    assert (
+        {"explained-by.csv", "difference.csv", "charts/two-dimensions.html"}
+        <= shown
+        <= set(archive.namelist())
+    )

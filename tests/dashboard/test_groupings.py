@@ -18,12 +18,15 @@ def test_from_parties_to_their_speakers_to_quarters_and_back(visit, address, spe
     assert len(members) == speeches["speaker"].nunique()
     assert table(page, "furthest-members")["label"][0] == members["label"][0]
 
+    for dimension in ("Let the texts decide", "Left–right"):  # Other tabs come and go with it.
+        click(page, dimension)
+        expect(page.get_by_role("tab", name="Speakers")).to_have_attribute("aria-selected", "true")
+
     click(page, "Over time")
     click(page, "Quarter")
-    expect(chart(page, "over-time")).to_contain_text("2024-04")
+    expect(chart(page, "over-time")).to_contain_text("2024 Q2")
     assert table(page, "over-time").groupby("series").size().to_dict() == dict.fromkeys(parties, 2)
 
-    click(page, "Undo")
-    click(page, "Undo")
+    click(page, "Back to whole parties")
     click(page, "Scale")
     assert list(table(page, "scale")["position"]) == pytest.approx(list(pooled["position"]))

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polscale_core.report.figures import grids, network, points, rows
+from polscale_core.choices import DIMENSIONS
+from polscale_core.report.figures import grids, network, points, rows, strips
 from polscale_core.report.figures.palette import Palette
 from polscale_core.report.figures.style import Canvas, chart_html
 
@@ -18,7 +19,7 @@ NAMES = [
     "SPD",
 ]
 BOXES = """() => [...document.querySelectorAll(
-    '.textpoint text, .ytick text, .xtick text, .gtitle, .legendtext, .xtitle, .ytitle')]
+    '.textpoint text, .ytick text, .xtick text, .gtitle, .gtitle-subtitle, .annotation-text, .legendtext, .xtitle, .ytitle')]
     .filter(label => label.textContent).map(label => {
         const box = label.getBoundingClientRect();
         return [label.textContent, box.left, box.top, box.right, box.bottom];
@@ -34,7 +35,12 @@ def figure(kind, size, width):
     )
     table["group"] = random.choice(NAMES, size)
     similarity = pd.DataFrame(-np.hypot(x - x[:, None], y - y[:, None]), labels, labels)
-    canvas, ends = Canvas(" and ".join(NAMES), width, None, Palette()), ("more left", "more right")
+    canvas, ends = (
+        Canvas(" and ".join(NAMES), width, None, Palette(), NAMES[0] * 3),
+        ("more left", "more right"),
+    )
+    cells = table.merge(pd.Series(list(DIMENSIONS.values())[1:9], name="column"), how="cross")
+    months = table.assign(x=table.index / 12, when="2024-12", series=table["group"])
     return {
         "dots": lambda: rows.dot_plot(table, canvas, ends=ends, grouped=True),
         "points": lambda: points.labelled_points(table, canvas, titles=ends),
@@ -46,11 +52,20 @@ def figure(kind, size, width):
             ends=ends,
         ),
         "heat map": lambda: grids.heat_map(similarity, canvas, meaning="similarity"),
+        "issues": lambda: strips.bubble_grid(cells.assign(value=9.9, shade=0.5, size=0.3), labels, canvas),
+        "speakers": lambda: strips.member_plot(
+            table.assign(words=100, mean=0, least_distance=1), canvas, ends=ends
+        ),
+        "months": lambda: points.lines_over_time(months, canvas, y_title=ends[0]),
     }[kind]()
 
 
-@pytest.mark.parametrize(("size", "width"), [(5, 860), (200, 860), (12, 402)])
-@pytest.mark.parametrize("kind", ["dots", "points", "graph", "heat map"])
+@pytest.mark.parametrize(
+    ("kind", "size", "width"),
+    [(kind, 12, 402) for kind in ("dots", "points", "graph", "heat map", "issues", "speakers", "months")]
+    + [(kind, size, 860) for kind in ("dots", "points", "graph", "heat map") for size in (5, 200)]
+    + [("issues", 5, 860), ("months", 60, 860)],
+)
 def test_labels_neither_overlap_nor_get_cut_off(visit, tmp_path, kind, size, width):
     (tmp_path / "chart.html").write_text(chart_html(figure(kind, size, width)), encoding="utf-8")
     page = visit((tmp_path / "chart.html").as_uri())

@@ -253,7 +253,8 @@ def test_a_shared_server_keeps_nothing_and_opens_no_paths(visit, tmp_path):
     with dashboard(tmp_path, [*POLSCALE, "--shared"]) as (url, _):
         page = visit(url)
         click(page, "Try the fictional manifestos")
-        click(page, "Advanced")
+        click(page, "Similarity graph")
+        click(page, "Your own word vectors")
         expect(page.get_by_text("Vector file")).to_be_visible()
         expect(page.get_by_text("Or its path")).to_have_count(0)
         page.reload()
@@ -284,8 +285,9 @@ def test_reference_scores_and_own_vectors(visit, address, manifestos):
     words = sorted({word for text in manifestos.texts for word in text.content.lower().split()})
     vectors = np.random.default_rng(0).normal(size=(len(words), 2))
     lines = (f"{word} {x} {y}\n" for word, (x, y) in zip(words, vectors, strict=True))
-    upload(page, "Vector file", text_file("glove.txt", "".join(lines)))
+    expect(page.get_by_text("Vector file")).to_have_count(0)  # They would not change this view.
     click(page, "Let the texts decide")
+    upload(page, "Vector file", text_file("glove.txt", "".join(lines)))
     assert table(page, "scale")["coverage"].between(0.7, 1).all()
 
 

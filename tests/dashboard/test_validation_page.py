@@ -47,7 +47,8 @@ def test_groups_in_the_metadata_need_no_table(visit, address):
 def test_a_bad_vector_file_is_reported_under_its_own_name(visit, address):
     page = visit(address)
     click(page, "Try the fictional manifestos")
-    click(page, "Advanced")
+    click(page, "Heat map")
+    click(page, "Your own word vectors")
     upload(page, "Vector file", text_file("my words.vec", "This is prose,\nand holds no vectors."))
     expect(page.get_by_text("my words.vec is damaged")).to_be_visible()
 

@@ -23,6 +23,9 @@ def test_a_tracker_from_wordshoal_to_a_saved_study_to_a_difference(visit, addres
     first = numbers(page)
 
     click(page, "Place new texts on this scale")
+    upload(page, "New texts", text_file("empty.txt", " "))
+    expect(page.get_by_text("There is no new text to place")).to_be_visible()
+    assert numbers(page).equals(first)
     upload(page, "New texts", month(2))
     expect(chart(page, "scale")).to_contain_text("Amber (2024-02)")
     second = numbers(page)

@@ -118,7 +118,7 @@ def test_the_chart_shows_scores_and_lists_the_silent(manifestos):
     scale = scale_texts(manifestos, ScaleSettings(dimension="immigration"))
     shown = Shown(as_results(scale), Look())
     figure = shown.figure(positions(shown))
-    assert sorted(x for trace in figure.data for x in trace.x) == pytest.approx(sorted(scale.placed["score"]))
+    assert sorted(figure.data[-1].x) == pytest.approx(sorted(scale.placed["score"]))
     labels = list(figure.layout.yaxis.ticktext)
     assert "Workers' Alliance 2024" in labels[labels.index("<b>Says nothing on this</b>") :]
 
@@ -227,6 +227,6 @@ def test_speakers_in_debates_are_charted_by_position(speeches):
     for rows, measure in ((speeches, "score"), (speeches.assign(debate=speeches["date"]), "position")):
         scale = scale_texts(read(rows, ReadOptions(group_by=("speaker", "party"))))
         shown = Shown(as_results(scale), Look())
-        drawn = sorted(x for trace in shown.figure(positions(shown)).data for x in trace.x)
+        drawn = sorted(shown.figure(positions(shown)).data[-1].x)
         assert drawn == pytest.approx(sorted(scale.placed[measure]))
         assert measure in shown.results["members"]

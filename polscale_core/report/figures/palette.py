@@ -32,6 +32,10 @@ def group_marks(groups: Iterable[str], palette: Palette) -> dict[str, dict[str, 
     return {name: _mark(name, places[name] if name in places else next(free), palette) for name in names}
 
 
+def symbols(mark: Mapping[str, str], hollow: Iterable[bool]) -> list[str]:
+    return [f"{mark['symbol']}-open" if is_hollow else mark["symbol"] for is_hollow in hollow]
+
+
 def _mark(group: str, place: int, palette: Palette) -> dict[str, str]:
     if palette.greyscale:
         return {"color": GREYS[place % len(GREYS)], "symbol": GREY_SYMBOLS[place % len(GREY_SYMBOLS)]}

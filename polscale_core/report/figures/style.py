@@ -14,7 +14,7 @@ from polscale_core.report.figures.palette import GREY_SCALE, Palette
 INK, MUTED, FAINT = "#282828", "#6E6E6E", "#E6E6E6"
 # Purple and green, because red and blue mean opposite sides in different countries.
 DIVERGING = [[0, "#762A83"], [0.5, "#F4F4F4"], [1, "#1B7837"]]
-FONT_SIZE, MIN_FONT_SIZE, LINE_HEIGHT = 12, 6, 16
+FONT_SIZE, NOTE_SIZE, MIN_FONT_SIZE, LINE_HEIGHT = 12, 11, 6, 16
 LEGEND_TEXT_WIDTH = 170
 NO_GROUP = "(none)"
 NARROW = 600
@@ -31,12 +31,13 @@ class LegendRoom(NamedTuple):
 
 @dataclass(frozen=True)
 class Canvas:
-    """A chart's title, size in pixels and colours. With no height, the content decides."""
+    """A chart's title, size in pixels, colours and the note under its title. With no height, the content decides."""
 
     title: str
     width: int
     height: int | None
     colours: Palette
+    note: str = ""
 
     @property
     def is_narrow(self) -> bool:
@@ -44,7 +45,13 @@ class Canvas:
 
     @property
     def top(self) -> int:
-        return 26 + (self._title_size + 7) * len(self._title_lines)
+        return 26 + (self._title_size + 7) * len(self._title_lines) + LINE_HEIGHT * len(self._note_lines)
+
+    @property
+    def _note_lines(self) -> list[str]:
+        """A chart that was made low keeps its room for the plot."""
+        lines = lines_of(self.note, (self.width - 20) * FONT_SIZE / NOTE_SIZE) if self.note else []
+        return [] if self.height and LINE_HEIGHT * len(lines) > self.height / 4 else lines
 
     @property
     def _title_size(self) -> int:
@@ -52,7 +59,9 @@ class Canvas:
 
     @property
     def _title_lines(self) -> list[str]:
-        return lines_of(self.title, (self.width - 40) * FONT_SIZE / (self._title_size + 2))
+        return (
+            lines_of(self.title, (self.width - 40) * FONT_SIZE / (self._title_size + 2)) if self.title else []
+        )
 
     def legend_room(self, groups: Iterable[str]) -> LegendRoom:
         """A single group has no legend, and a narrow chart has it underneath."""
@@ -69,11 +78,20 @@ class Canvas:
     def figure(self, traces: list[dict[str, Any]], height: float, **layout: Any) -> go.Figure:
         axis = {"gridcolor": FAINT, "zerolinecolor": MUTED, "zerolinewidth": 1, "linecolor": FAINT}
         title = "<br>".join(f"<b>{plain(line)}</b>" for line in self._title_lines)
+        note = {
+            "text": "<br>".join(map(plain, self._note_lines)),
+            "font": {"size": NOTE_SIZE, "color": MUTED},
+        }
         below = {"orientation": "h", "xref": "container", "yref": "container", "yanchor": "bottom"}
         legend = below | {"x": 0.02, "y": 0, "maxheight": 1} if self.is_narrow else {"x": 1.01, "y": 1}
         base = {
             "template": {"layout": {"xaxis": axis, "yaxis": axis}},
-            "title": {"text": title, "font": {"size": self._title_size}, "x": 20 / self.width}
+            "title": {
+                "text": title,
+                "font": {"size": self._title_size},
+                "x": 20 / self.width,
+                "subtitle": note,
+            }
             | {"yanchor": "top", "y": 1 - (26 if len(self._title_lines) > 1 else 16) / height},
             "width": self.width,
             "height": int(height),
@@ -108,6 +126,11 @@ def text_width(text: str) -> float:
     return FONT_SIZE * sum(map(ems, text))
 
 
+def widest_line(labels: Iterable[str]) -> float:
+    """Of labels that are `wrapped`."""
+    return max(text_width(line) for label in labels for line in label.split("<br>"))
+
+
 def lines_of(text: str, width: float) -> list[str]:
     """`text` broken into lines of at most `width` pixels, at spaces where it has any."""
     if text_width(text) <= width:
@@ -129,14 +152,18 @@ def legend_name(group: str) -> str:
     return wrapped(group or NO_GROUP, LEGEND_TEXT_WIDTH)
 
 
+def translucent(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
 def between_ends(ends: tuple[str, ...]) -> str:
     return f"← {plain(ends[0])}{'&nbsp;' * 12}{plain(ends[1])} →"
 
 
 def axis_title(markup: str, length: float) -> dict[str, Any]:
     """A title in type small enough for an axis of `length` pixels."""
-    widest = max(text_width(html.unescape(line).replace("\xa0", " ")) for line in markup.split("<br>"))
-    size = np.clip(FONT_SIZE * (length + 48) / max(widest, 1), MIN_FONT_SIZE, FONT_SIZE + 1)
+    width = text_width(html.unescape(markup).replace("\xa0", " "))
+    size = np.clip(FONT_SIZE * (length + 48) / max(width, 1), MIN_FONT_SIZE, FONT_SIZE + 1)
     return {"text": markup, "font": {"color": MUTED, "size": size}, "standoff": 10}
 
 
