@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
+
+# The two ends of each measure's interval, and its measure of chance.
+MEASURES = {"position": ("low", "high", "se"), "score": ("score_low", "score_high", "score_margin")}
 
 
 @dataclass(frozen=True)
@@ -54,3 +58,14 @@ def apart_by_country(names: pd.Series, table: pd.DataFrame) -> pd.Series:
         return names
     is_shared = table["country"].groupby(names).transform("nunique") > 1
     return names.mask(is_shared & (table["country"] != ""), names + " (" + table["country"] + ")")
+
+
+def chance_margin(table: pd.DataFrame, measure: str) -> pd.Series:
+    """Half of each text's 95% interval for chance alone, or 0 without intervals.
+
+    A built-in score's own interval is wider, as it includes the method's error. Another's may be cut off at one end.
+    """
+    if measure == "score" and "score_margin" in table:
+        return table["score_margin"]
+    (low, high, _), values = MEASURES[measure], table[measure]
+    return np.maximum(table.get(high, values) - values, values - table.get(low, values))

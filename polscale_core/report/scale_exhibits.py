@@ -10,7 +10,8 @@ from polscale_core.report.exhibit import HOVER, Exhibit, Shown, listing
 from polscale_core.report.figures import grids, network, points, rows
 from polscale_core.report.figures.palette import MAX_GROUPS
 from polscale_core.report.figures.style import between_ends, plain
-from polscale_core.results import Results
+from polscale_core.results import MEASURES as INTERVALS
+from polscale_core.results import Results, chance_margin
 
 PLOTTED_WORDS = 2500
 _UNDIRECTED = (
@@ -40,6 +41,10 @@ def group_columns(results: Results, name: str = "scale") -> list[str]:
     ]
 
 
+def colour_groups(results: Results, colour_by: str, name: str) -> pd.Series | str:
+    return results[name][colour_by] if colour_by in group_columns(results, name) else ""
+
+
 def measure_of(results: Results, name: str = "scale") -> str:
     """The column that charts show: the score, unless the analysis gave it no range to be shown on."""
     return (
@@ -55,23 +60,17 @@ def in_order(results: Results) -> pd.DataFrame:
 def grouped_table(results: Results, colour_by: str, name: str = "scale") -> pd.DataFrame:
     """What the figures need of each text in the table `name`, with the `group` that it is coloured by.
 
-    `position` is the measure that is shown. There is a `margin` for chance alone where `low` and `high` allow for more.
+    `position` is the measure that is shown, and `chance` half of its interval for chance alone. That is also the
+    `margin` where `low` and `high` allow for more.
     """
-    table = results[name]
-    if measure_of(results, name) == "score":
-        shown = {"score": "position", "score_low": "low", "score_high": "high", "score_margin": "margin"}
-        table = table.drop(columns=list(shown.values()), errors="ignore").rename(columns=shown)
-    else:
-        table = table.drop(columns="margin", errors="ignore")  # It would be the texts' own metadata.
-    group = results[name][colour_by] if colour_by in group_columns(results, name) else ""
-    return table.filter(["label", "position", "low", "high", "margin", "flag"]).assign(group=group)
-
-
-def chance_margin(dots: pd.DataFrame) -> pd.Series:
-    """Half of each interval for chance alone. One that was cut at the end of its scale has its longer half."""
-    if "high" not in dots:
-        return pd.Series(0.0, dots.index)
-    return dots.get("margin", np.maximum(dots["high"] - dots["position"], dots["position"] - dots["low"]))
+    table, measure = results[name], measure_of(results, name)
+    low, high, _ = INTERVALS[measure]
+    dots = table.filter(["label", measure, low, high, "flag"])
+    dots = dots.rename(columns={measure: "position", low: "low", high: "high"})
+    dots["chance"] = chance_margin(table, measure)
+    if measure == "score" and "score_margin" in table:
+        dots["margin"] = dots["chance"]
+    return dots.assign(group=colour_groups(results, colour_by, name))
 
 
 def unit_note(results: Results) -> str:
@@ -172,8 +171,8 @@ def two_dimensions(shown: Shown) -> Exhibit:
         x=both["position_x"],
         y=both["position_y"],
         hollow=both["flag_x"] + both["flag_y"] != "",
-        x_margin=both["label"].map(chance_margin(x.set_index("label"))),
-        y_margin=both["label"].map(chance_margin(y.set_index("label"))),
+        x_margin=both["chance_x"],
+        y_margin=both["chance_y"],
     )
     across, up = (
         f"{plain(title)}: {between_ends(ends)}"
@@ -186,7 +185,7 @@ def two_dimensions(shown: Shown) -> Exhibit:
     if silent := len(every) - len(both):
         reading += f" Texts that say nothing on one of the two are only in the table ({silent})."
     draw = partial(points.labelled_points, table, titles=(across, up))
-    named = every.drop(columns="group").assign(
+    named = every.drop(columns=["group", "chance_x", "chance_y"]).assign(
         dimension_x=summary.facts["titles"][0], dimension_y=summary.facts["titles"][1]
     )
     return Exhibit(

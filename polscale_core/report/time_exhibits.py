@@ -8,7 +8,7 @@ from polscale_core.report.exhibit import HOVER, Exhibit, Shown
 from polscale_core.report.figures import points
 from polscale_core.report.figures.palette import MAX_GROUPS
 from polscale_core.report.figures.style import between_ends
-from polscale_core.report.scale_exhibits import chance_margin, grouped_table, marks_note, unit_note
+from polscale_core.report.scale_exhibits import grouped_table, marks_note, unit_note
 from polscale_core.results import apart_by_country
 
 _YEAR = r"(?<!\d)(?:1[89]|20)\d\d(?!\d)"
@@ -75,7 +75,7 @@ def over_time(shown: Shown, dated: pd.DataFrame | None = None) -> Exhibit | None
         series=dated["series"],
         hollow=table["flag"] != "",
     )
-    table["y_margin"] = chance_margin(table)
+    table["y_margin"] = table["chance"]
     if (table["group"] == "").all() and table["series"].nunique() <= MAX_GROUPS:
         table["group"] = table["series"]
     reading = (

@@ -6,8 +6,8 @@ import pandas as pd
 
 from polscale_core.report.exhibit import HOVER, Exhibit, Shown, heading, listing
 from polscale_core.report.figures import points
-from polscale_core.report.figures.style import FAINT, plain
-from polscale_core.report.scale_exhibits import grouped_table
+from polscale_core.report.figures.style import MUTED, plain, translucent
+from polscale_core.report.scale_exhibits import colour_groups
 
 
 def agreement(shown: Shown) -> Exhibit:
@@ -41,11 +41,17 @@ def against_known(shown: Shown) -> Exhibit:
         reading = "Each text's position beside its known group."
         return Exhibit("validation", "The scale against known groups", reading, found.sort_values("position"))
     table = pd.DataFrame({"label": found["label"], "x": found["position"], "y": found["known"]})
-    table = table.merge(grouped_table(shown.results, shown.look.colour_by, "texts"), on="label")
-    trend = points.line(found["position"], found["expected"], FAINT, 3)
+    texts = shown.results["texts"]
+    table = table.merge(
+        texts[["label"]].assign(group=colour_groups(shown.results, shown.look.colour_by, "texts")), on="label"
+    )
+    trend = points.line(found["position"], found["expected"], translucent(MUTED, 0.5), 2)
     across = f"{summary.title}, flipped" if summary.facts["flipped"] else summary.title
-    titles = plain(across), f"Known position ({plain(summary.facts['column'])})"
-    reading = "The nearer the texts lie to the line, the better. The table starts with the largest misses."
+    titles = f"{plain(across)} (position)", f"Known position ({plain(summary.facts['column'])})"
+    reading = (
+        "The nearer the texts lie to the line, the better. This checks each text's position among the others, not "
+        "a score. The table starts with the largest misses."
+    )
     draw = partial(points.labelled_points, table, titles=titles, behind=[trend])
     return Exhibit("validation", "The scale against known positions", reading + HOVER, found, draw)
 

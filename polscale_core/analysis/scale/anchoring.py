@@ -11,10 +11,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from polscale_core.analysis.scale.columns import MEASURES, flipped, stretched
+from polscale_core.analysis.scale.columns import flipped, stretched
 from polscale_core.corpus import Corpus, Notice, Text, short_id
 from polscale_core.errors import PolScaleError
 from polscale_core.plurals import counted
+from polscale_core.results import MEASURES
 from polscale_core.settings.anchors import Anchors
 from polscale_core.settings.scale import ScaleSettings
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from polscale_core.analysis.scale.columns import chance_margin
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.contrast import contrast_margin
-from polscale_core.results import Results
+from polscale_core.results import Results, chance_margin
 from polscale_core.text.normal import folded
 
 Side = str | Sequence[str]

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from polscale_core.analysis.scale.columns import MEASURES, chance_margin
-from polscale_core.results import apart_by_country
+from polscale_core.results import MEASURES, apart_by_country, chance_margin
 
 
 def are_members(table: pd.DataFrame) -> bool:

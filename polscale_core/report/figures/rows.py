@@ -71,7 +71,12 @@ def dot_plot(
         )
     figure = row_chart(traces, ticks, table["group"], canvas, between_ends(ends))
     if span:
-        figure.update_xaxes(range=[span[0] - 0.15, span[1] + 0.15], tick0=span[0], dtick=1, zeroline=False)
+        figure.update_xaxes(
+            range=[span[0] - 0.15, span[1] + 0.15],
+            tick0=span[0],
+            dtick=min(1, np.ptp(span) / 4),
+            zeroline=False,
+        )
     return figure
 
 
