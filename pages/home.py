@@ -39,8 +39,8 @@ def show() -> None:
     _earlier_work()
     where = "this server" if session.is_shared() else "this computer"
     st.caption(
-        f"PolScale reads {sources.FORMATS}. Your texts never leave {where}. The first analysis downloads "
-        "language models (up to 1.6 GB); after that, everything works offline."
+        f"PolScale reads {sources.FORMATS}. Your texts never leave {where}. Each language model is "
+        "downloaded when it is first needed (1.6 GB for the first scale), and then works offline."
     )
     st.page_link(page("save"), label="Open a saved study, or see where your work is kept")
 

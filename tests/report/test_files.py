@@ -10,6 +10,7 @@ from polscale_core import PolScaleError, ScaleSettings, scale_texts
 from polscale_core.analysis.scale_results import scale_results
 from polscale_core.corpus import Corpus
 from polscale_core.files import csv_bytes, graphml_bytes, write_file
+from polscale_core.plurals import numbered
 from polscale_core.report.exhibit import Shown
 from polscale_core.report.figures.network import nearest_edges
 from polscale_core.report.time_exhibits import over_time, timeline
@@ -68,3 +69,8 @@ def test_namesakes_in_two_countries_are_not_one_series(planted):
         tuple(replace(text, metadata=fact) for text, fact in zip(planted.texts, facts, strict=True))
     )
     assert over_time(Shown(scale_results(corpus, ScaleSettings()), Look())) is None
+
+
+def test_namesakes_are_numbered_and_never_meet_a_name_that_is_taken():
+    names = {"a": "Tax", "b": "Taxes", "c": "Tax (2)", "d": "Tax"}
+    assert numbered(names) == names | {"d": "Tax (3)"}
