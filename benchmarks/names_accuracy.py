@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.names_weights import Topic, left_out
+from benchmarks.names_weights import TOPS, Topic, left_out
 from polscale_core.analysis import camps as names
 from polscale_core.analysis.camps import Camp, NameSettings, NameSplit, accuracy_against, split_names
 from polscale_core.analysis.camps.cues import has_groups
@@ -29,9 +29,7 @@ def report(data: Path) -> None:
     table = pd.DataFrame(rows, dtype=float).T.join(left_out(topics))
     table.loc["mean"] = table.mean()
     print(f"Name camps: the top {NameSettings().top} people. Shares are in percent")
-    counts = table.columns.isin(
-        ["outsiders", "kept out", "kept out, no hints", "kept out, left out", "groups", "changed"]
-    )
+    counts = table.columns.str.match("outsiders$|kept out|groups|changed")
     print((table * np.where(counts, 1, 100)).round(1).T.to_string())
     languages(Path(__file__).with_name("names_languages.toml"))
 
@@ -73,8 +71,9 @@ def measure(folder: Path) -> tuple[dict[str, float], Topic]:
         "groups": split.groups,
         "changed": changed["name"][changed["changed"].astype(bool)].nunique(),
     }
-    known = people.set_index("name")["known_camp"][split.cast.names].to_numpy()
-    return row, Topic(split.cast, camps, known)
+    widest = split_names(corpus, NameSettings(top=max(TOPS)))
+    known = accuracy_against(widest, gold).table.set_index("name")["known_camp"][widest.cast.names]
+    return row, Topic(split.cast.mentions, camps, known.to_numpy())
 
 
 def structure_when_shuffled(split: NameSplit) -> float:

@@ -73,7 +73,6 @@ class Wording:
         self.article = stretch_of(self.articles.starts, mentions.start)
         self.sentence = stretch_of(self.articles.sentences, mentions.start)
         self.problem = ""
-        self._words: dict[int, dict[str, str]] = {}
         self._places: dict[str, list[int]] = {}
         # A word belongs to the nearest name, so a mention's reach ends at its neighbours.
         self.scale = np.array(
@@ -157,12 +156,7 @@ class Wording:
             for name in person.spellings
             for part in key(name).split()
         }
-        is_proper = [
-            not spelling.islower()
-            and key(spelling) not in names
-            and self.articles.lower_share(key(spelling)) < 0.5
-            for spelling in usual
-        ]
+        is_proper = [not spelling.islower() and key(spelling) not in names for spelling in usual]
         is_affiliation = (kinds == PARTY) | ((kinds == OTHER) & np.array(is_proper, bool))
         numbers = {stem: number for number, stem in enumerate(spellings)}
         pairs = np.array([list(uses.values()), [numbers[stem] for *_, stem in uses]], int)
@@ -210,23 +204,6 @@ class Wording:
                 and not (needs_capital and articles.text[slice(*found.span())].islower())
             ]
         return self._places[phrase]
-
-    def words_in(self, sentence: int) -> dict[str, str]:
-        """By key, the words of a sentence that are neither names nor ordinary short words."""
-        if sentence not in self._words:
-            text, keys = self.articles.text, self.articles.keys
-            spans = word_spans(text, *self.articles.sentences[sentence : sentence + 2].tolist())
-            found = {keys[start:end]: text[start:end] for start, end in spans if end - start > 1}
-            self._words[sentence] = {word: found[word] for word in found if word not in self._dull}
-        return self._words[sentence]
-
-    @cached_property
-    def _dull(self) -> frozenset[str]:
-        parts = {
-            part for person in self.mentions.people for form in person.forms for part in key(form).split()
-        }
-        pieces = {piece for part in parts if UNSPACED.match(part) for piece in (part[1:], part[:-1])}
-        return self.function_words.union(parts, pieces, *map(words, ("speech", "male", "female")))
 
     def _kind(self, word: str) -> int:
         kind = self.kinds.get(word, OTHER)

@@ -35,3 +35,13 @@ def test_leading_axes_of_the_whole_are_its_eigenvectors():
     basis = np.linalg.eigh(values + values.T)[1][:, ::-1]
     axes = affinity.leading_axes((values + values.T)[None], basis)[0]
     assert np.abs(np.sum(axes[:, :5] * basis[:, :5], axis=0)) == pytest.approx(1)
+
+
+def test_pooling_moves_a_member_towards_their_party_and_leaves_the_unlabelled_alone():
+    sides = np.array([1.0, 1, 1, -1, -1, -1])
+    evidence = np.outer(sides, sides) - np.eye(6)
+    evidence[2], evidence[:, 2] = 0, 0
+    labels, say = np.zeros((1, 6, 6)), np.ones(6)
+    assert affinity.pooled(evidence[None], labels, say)[0] == pytest.approx(evidence)
+    labels[0, :3, :3] = 1
+    assert np.sign(affinity.pooled(evidence[None], labels, say)[0, 2]).tolist() == [1, 1, 0, -1, -1, -1]

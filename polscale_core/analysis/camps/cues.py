@@ -8,7 +8,7 @@ from polscale_core.analysis.camps.cast import Cast
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
 from polscale_core.methods import affinity
-from polscale_core.people.wording import OPPOSED
+from polscale_core.people.wording import JOINED, OPPOSED
 from polscale_core.settings.names import Camp
 
 MOST_LABELS = 200
@@ -25,6 +25,8 @@ class Cues:
     """How often two people follow one another in a sentence."""
     balance: np.ndarray
     """How much more often they are joined there than opposed."""
+    joined: np.ndarray
+    """How often they are joined, over all the groups."""
     labels: np.ndarray
     """How many articles give each person each of the labels that some of them share."""
     described: np.ndarray
@@ -59,6 +61,7 @@ def cues_of(cast: Cast) -> Cues:
     return Cues(
         links=cast.pairs(linked, linked + 1),
         balance=cast.pairs(linked, linked + 1, kinds),
+        joined=cast.pairs(linked, linked + 1, kinds == JOINED).sum(axis=0),
         labels=cast.tally(mention, column[label], len(shared)) * (counts[:, shared] > 0),
         described=counts,
     )

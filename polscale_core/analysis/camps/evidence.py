@@ -1,18 +1,18 @@
 """The passages and words behind a name split."""
 
-from collections import Counter
-from itertools import chain
-
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from polscale_core.analysis.camps.split import NameSplit
 from polscale_core.errors import PolScaleError
+from polscale_core.memory import remembered
 from polscale_core.people.articles import Articles, spread, stretch_of
-from polscale_core.people.wording import JOINED, OPPOSED
+from polscale_core.people.lexicon import key, words
+from polscale_core.people.wording import JOINED, OPPOSED, Wording, word_spans
+from polscale_core.text.script import UNSPACED
 
 _LONGEST_PASSAGE = 600
-_SENTENCES_COUNTED = 3000
 
 
 def passages_about(split: NameSplit, name: str, limit: int = 50) -> pd.DataFrame:
@@ -100,18 +100,11 @@ def typical_words(split: NameSplit, count: int = 8) -> pd.DataFrame:
     The score is a z-score of the log odds ratio. Names and ordinary short words are left out.
     """
     wording, sides = split.cast.wording, split.side_of_mentions
-    counts: list[Counter[str]] = [Counter() for _ in split.camps]
-    spellings: dict[str, str] = {}
-    for side, counter in enumerate(counts):
-        alone = np.setdiff1d(
-            wording.sentence[sides == side], wording.sentence[(sides != side) & (sides >= 0)]
-        )
-        found = [wording.words_in(sentence) for sentence in spread(alone.tolist(), _SENTENCES_COUNTED)]
-        counter.update(chain.from_iterable(found))
-        for each in found:
-            spellings |= each
-    usable = sorted(spellings)
-    seen = np.array([[counter[word] for word in usable] for counter in counts], float)
+    uses, spellings = _words_by_sentence(wording)
+    names_camp = np.zeros((len(split.camps), uses.shape[0]))
+    names_camp[sides[sides >= 0], wording.sentence[sides >= 0]] = 1
+    seen = (names_camp * (names_camp.sum(axis=0) == 1)) @ uses
+    seen, spellings = seen[:, seen.any(axis=0)], spellings[seen.any(axis=0)]
     rows = []
     for camp, own in zip(split.camps, seen, strict=True):
         smoothed = np.array([own, seen.sum(axis=0) - own]) + 1
@@ -120,8 +113,27 @@ def typical_words(split: NameSplit, count: int = 8) -> pd.DataFrame:
         best = (
             each for each in np.argsort(-scores, kind="stable")[:count] if scores[each] > 0 and own[each] > 1
         )
-        rows += [(camp, spellings[usable[each]], int(own[each]), scores[each]) for each in best]
+        rows += [(camp, spellings[each], int(own[each]), scores[each]) for each in best]
     return pd.DataFrame(rows, columns=["camp", "word", "sentences", "score"])
+
+
+@remembered(4)
+def _words_by_sentence(wording: Wording) -> tuple[sparse.csr_array, np.ndarray]:
+    """Which words each sentence with a name has, and how they are spelled. No slider changes it."""
+    articles, people = wording.articles, wording.mentions.people
+    parts = {part for person in people for form in person.forms for part in key(form).split()}
+    pieces = {piece for part in parts if UNSPACED.match(part) for piece in (part[1:], part[:-1])}
+    dull = wording.function_words.union(parts, pieces, *map(words, ("speech", "male", "female")))
+    numbers: dict[str, int] = {}
+    spellings, rows, columns = {}, [], []
+    for sentence in np.unique(wording.sentence).tolist():
+        for start, end in word_spans(articles.text, *articles.sentences[sentence : sentence + 2].tolist()):
+            if end - start > 1 and (word := articles.keys[start:end]) not in dull:
+                spellings[word] = articles.text[start:end]
+                rows.append(sentence)
+                columns.append(numbers.setdefault(word, len(numbers)))
+    uses = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (len(articles.sentences), len(numbers)))
+    return uses.sign(), np.array(list(spellings.values()), object)
 
 
 def suggested_camp_words(split: NameSplit, count: int = 12) -> pd.DataFrame:

@@ -13,8 +13,7 @@ from polscale_core.methods import affinity
 from polscale_core.methods.chen_wu import bipolarise, eigenvectors, ratio, resampled
 from polscale_core.settings.names import NameSettings
 
-WEIGHTS = {"blocks": 1.0, "articles": 1.5, "links": 2.5, "labels": 1.5}
-WEIGHTS_WITH_WORDS = WEIGHTS | {"links": 1.5}
+WEIGHTS = {"blocks": 1.0, "articles": 1.0, "links": 2.0}
 # About the least spread that each kind of evidence has in a real corpus.
 _SPREADS = {"blocks": 0.02, "articles": 0.02, "links": 0.04, "labels": 0.1}
 _MEMBER = 4.0
@@ -23,8 +22,8 @@ _MEMBER = 4.0
 @dataclass(frozen=True, eq=False)
 class Placement:
     blocks: Blocks
-    evidence: dict[str, np.ndarray]
-    """Each kind's matrix about the pairs of people."""
+    affinity: np.ndarray
+    """All the evidence about each pair of people: positive for allies."""
     say: np.ndarray
     """How much each person counts in placing the others."""
     axes: np.ndarray
@@ -39,10 +38,6 @@ class Placement:
     """Whether each person may be in no camp."""
 
     @property
-    def affinity(self) -> np.ndarray:
-        return np.sum(list(self.evidence.values()), axis=0)
-
-    @property
     def sides(self) -> np.ndarray:
         """The number of each person's camp, or -1."""
         return np.where(self.reasons == "", self.scores.argmax(axis=1), -1)
@@ -51,41 +46,42 @@ class Placement:
 def place(cast: Cast, settings: NameSettings) -> Placement:
     blocks = blocks_of(cast, settings.block, settings.beta, as_published=settings.as_published)
     _check(cast, blocks, settings)
-    evidence = {kind: matrices[0] for kind, matrices in evidence_in(cast, settings, cast.whole).items()}
     say = _say(cast, blocks, settings)
-    matrix = sum(evidence.values()) * np.outer(say, say)
+    evidence = _affinity_in(cast, settings, say, cast.whole)[0]
+    matrix = evidence * np.outer(say, say)
     axes = eigenvectors(matrix)
     strength = float(axes[:, 0] @ matrix @ axes[:, 0])
     if settings.is_guided:
-        scores = _guided(
-            cast, settings, sum(evidence.values()) * ratio(say**2, np.array(strength)), cast.whole
-        )[0]
+        scores = _guided(cast, settings, evidence * ratio(say**2, np.array(strength)), cast.whole)[0]
     else:
         chosen = axes[:, _axes_used(settings)]
         if settings.as_published:
-            chosen = bipolarise(blocks.counts, alpha=settings.alpha, beta=settings.beta, axis=settings.axis)[
-                :, None
-            ]
-        scores = _in_order(
-            cast, settings, affinity.camps_along(chosen * matrix.any(axis=1, keepdims=True)).round(10)
-        )
-    return Placement(blocks, evidence, say, axes, strength, scores, *outsiders(cast, settings, scores))
+            loadings = bipolarise(blocks.counts, alpha=settings.alpha, beta=settings.beta, axis=settings.axis)
+            chosen = loadings[:, None]
+        along = affinity.camps_along(chosen * matrix.any(axis=1, keepdims=True))
+        scores = _in_order(cast, settings, along.round(10))
+    return Placement(blocks, evidence, say, axes, strength, scores, *outsiders(cast, settings, scores, say))
 
 
-def evidence_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> dict[str, np.ndarray]:
+def _evidence_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> dict[str, np.ndarray]:
     """Each kind of evidence about the pairs of people, in each sample of the articles."""
     blocks = blocks_of(cast, settings.block, settings.beta, as_published=settings.as_published)
     kinds = {"blocks": blocks.correlation(settings.alpha, weights)}
     if settings.as_published:
         return kinds
-    cues = cues_of(cast)
-    kinds["articles"] = blocks_of(cast, "article", settings.beta, as_published=False).correlation(
-        settings.alpha, weights
-    )
+    cues, articles = cues_of(cast), blocks_of(cast, "article", settings.beta, as_published=False)
+    kinds["articles"] = articles.correlation(settings.alpha, weights)
     kinds["links"] = affinity.link_balance(resampled(weights, cues.balance), resampled(weights, cues.links))
-    kinds["labels"] = affinity.label_similarity(resampled(weights, cues.labels))
-    by_kind = WEIGHTS_WITH_WORDS if settings.camps else WEIGHTS
-    return {kind: by_kind[kind] * affinity.standardised(each, _SPREADS[kind]) for kind, each in kinds.items()}
+    return {kind: WEIGHTS[kind] * affinity.standardised(each, _SPREADS[kind]) for kind, each in kinds.items()}
+
+
+def _labels_in(cast: Cast, weights: np.ndarray) -> np.ndarray:
+    return affinity.label_similarity(resampled(weights, cues_of(cast).labels))
+
+
+def _affinity_in(cast: Cast, settings: NameSettings, say: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    evidence = np.asarray(sum(_evidence_in(cast, settings, weights).values()))
+    return evidence if settings.as_published else affinity.pooled(evidence, _labels_in(cast, weights), say)
 
 
 def seeds_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> np.ndarray:
@@ -107,22 +103,22 @@ def pulls_in(
         else placement.scores
     )
     others = ratio(others * (placement.say * (placement.sides >= 0))[:, None], np.array(placement.strength))
-    pulls = {kind: matrices @ others for kind, matrices in evidence_in(cast, settings, weights).items()}
+    kinds = _evidence_in(cast, settings, weights)
+    if not settings.as_published:
+        kinds["labels"] = affinity.standardised(_labels_in(cast, weights), _SPREADS["labels"])
+    pulls = {kind: matrices @ others for kind, matrices in kinds.items()}
     return pulls | {"camp words": seeds_in(cast, settings, weights)} if settings.is_guided else pulls
 
 
 def repeated(cast: Cast, settings: NameSettings, placement: Placement) -> tuple[np.ndarray, np.ndarray]:
     """The scores in each half of the articles, and how strong each half's axes are in the other half."""
     say = placement.say.astype(np.float32)
-    evidence = np.asarray(sum(evidence_in(cast, settings, cast.halves).values()))
+    evidence = _affinity_in(cast, settings, say, cast.halves)
     matrices = evidence * np.outer(say, say)
     axes = affinity.leading_axes(matrices, placement.axes)
     moved = matrices @ axes
-    held_out = (
-        (axes[np.arange(len(axes)) ^ 1] * (matrices @ axes[np.arange(len(axes)) ^ 1]))
-        .sum(axis=1)
-        .mean(axis=0)
-    )
+    others = axes[np.arange(len(axes)) ^ 1]  # Each half is followed by the other half.
+    held_out = (others * (matrices @ others)).sum(axis=1).mean(axis=0)
     if settings.is_guided:
         strengths = (axes * moved).sum(axis=1)[:, :1, None]
         return _guided(cast, settings, evidence * ratio(say**2, strengths), cast.halves), held_out

@@ -72,7 +72,7 @@ def split_names(corpus: Corpus, settings: NameSettings = DEFAULTS) -> NameSplit:
         "The articles show no camps beyond chance": np.full(
             cast.size, not has_camps and not settings.is_guided
         ),
-        "May belong to no camp": placement.doubtful,
+        "Few signs of belonging to a camp": placement.doubtful,
         "Changes camp between halves of the articles": stability < STABLE,
         "The kinds of evidence disagree": (_dissent(cast, settings, placement) > DISSENT)
         & (not settings.as_published),
