@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from pages.widgets import exhibits, feedback, look_controls, name_controls, session, sources
@@ -58,16 +59,22 @@ def _camps(shown: Shown) -> None:
         place.caption(
             feedback.plain(f"Typical words: {', '.join(words['word'][words['camp'] == camp]) or 'none'}")
         )
-        lines = (
-            f"{row.name}{' (unclear)' if row.unclear else ''}: "
-            f"{row.blocks_kept} of {counted(row.blocks_total, 'block')} kept"
-            for row in members.itertuples()
-        )
-        place.text("\n".join(lines))
+        place.text(_listed(members[~members["unclear"]]) or "Nobody is a clear member.")
+        if members["unclear"].any():
+            place.caption("Unclear, but leaning this way")
+            place.text(_listed(members[members["unclear"]]))
     if outsiders := [f"{row.name}: {row.reason}" for row in table.itertuples() if not row.camp]:
         with st.container(border=True):
             st.markdown("**No camp**")
             st.text("\n".join(outsiders))
+
+
+def _listed(people: pd.DataFrame) -> str:
+    lines = (
+        f"{row.name}: {row.blocks_kept:,} of {counted(row.blocks_total, 'block')} kept. {row.reason}"
+        for row in people.itertuples()
+    )
+    return "\n".join(line.rstrip(". ") for line in lines)
 
 
 def _map(shown: Shown) -> None:

@@ -12,7 +12,16 @@ import numpy as np
 import regex
 
 from polscale_core.corpus import Corpus, Text
-from polscale_core.people.lexicon import CASELESS, inflections, key, letter_keys, words, words_for, written
+from polscale_core.people.lexicon import (
+    CASELESS,
+    inflections,
+    is_title,
+    key,
+    letter_keys,
+    words,
+    words_for,
+    written,
+)
 from polscale_core.text.script import UNSPACED
 from polscale_core.text.sentences import CLOSERS, STOPS, WIDE_STOPS
 
@@ -102,15 +111,14 @@ class Articles:
         before = self.text[max(place - _LONGEST_WORD, 0) : place].rpartition("\n")[2]
         return before.removesuffix(" ").rpartition(" ")[2].lstrip('"“„«(')
 
-    def neighbours(self, start: int, end: int) -> list[str]:
-        """The keys of the two words before a span and the one after it, or of what may be words there."""
+    def is_titled(self, start: int, end: int) -> bool:
+        """Whether one of the two words before a span, or the one after it, is a title."""
         before, after = self.keys[max(start - _LONGEST_WORD, 0) : start], self.keys[end : end + _LONGEST_WORD]
         if UNSPACED.match(self.keys[start]):
-            return [part for size in range(1, 5) for part in (before[-size:], after[:size])]
+            return any(is_title(before[-size:]) or is_title(after[:size]) for size in range(1, 5))
         following = _NEXT_WORD.findall(after)
-        return (
-            WORD.findall(before)[-2:] + following + [word[:-1] for word in following if CASELESS.match(word)]
-        )
+        without_particle = [word[:-1] for word in following if CASELESS.match(word)]
+        return any(map(is_title, WORD.findall(before)[-2:] + following + without_particle))
 
     def around(self, start: int, end: int, letters: int) -> Span:
         """A span with a few whole words on each side, within its paragraph."""

@@ -22,6 +22,7 @@ from polscale_core.people.lexicon import (
 MOST_WORDS = 6
 RARE = 6
 """A string with fewer uses than this may be an accident."""
+_SOMETIMES_LOWER = 0.02
 
 
 @dataclass(eq=False)
@@ -55,13 +56,15 @@ def has_given_name(name: Candidate) -> bool:
 def capitalised_strings(articles: Articles) -> Iterator[Candidate]:
     """What is left of the runs of capitalised words between their titles."""
     for language, stretches in articles.stretches.items():
-        runs: dict[str, list[int]] = defaultdict(list)
+        runs: dict[tuple[str, bool], list[int]] = defaultdict(list)
         for stretch in stretches:
-            for run in _run_pattern().finditer(articles.text, *stretch):
-                runs[run[0]].append(run.start())
+            for found in _run_pattern().finditer(articles.text, *stretch):
+                follows_word = articles.text[found.start() - 2].isalpha()
+                runs[found[0], follows_word].append(found.start())
         spans: dict[str, list[Span]] = defaultdict(list)
-        for run, starts in runs.items():
-            for first, last in _between_titles(articles, run):
+        for (run, follows_word), starts in runs.items():
+            skipped = 0 if follows_word else _plain_opening(articles, run, language)
+            for first, last in _between_titles(run, skipped):
                 spans[run[first:last]] += [(start + first, start + last) for start in starts]
         yield from (Candidate(string, language, sorted(places)) for string, places in spans.items())
 
@@ -75,25 +78,31 @@ def _run_pattern() -> regex.Pattern[str]:
     return regex.compile(rf"(?<![\w@#/-])(?:(?:{styles}) )?{word}(?: (?:(?:{particles}) ){{0,2}}{word})*")
 
 
-def _between_titles(articles: Articles, run: str) -> Iterator[Span]:
+def _plain_opening(articles: Articles, run: str, language: str) -> int:
+    """The length of a first word that owes its capital to the sentence, as in "If Gore" or "Meine Damen"."""
+    first, *rest = run.split()
+    if not rest or key(first) in words("particles") | words("styles"):
+        return 0
+    given = rest[0] if language in FAMILY_NAME_FIRST else first
+    is_plain = articles.lower_share(key(first)) > _SOMETIMES_LOWER and key(given) not in given_names()
+    return len(first) if is_plain else 0
+
+
+def _between_titles(run: str, start: int) -> Iterator[Span]:
     """Acronyms part names too. A style stays where it takes the place of a given name, as in "Lord Owen"."""
     pieces: list[list[re.Match[str]]] = [[]]
-    for word in re.finditer(r"\S+", run):
+    for word in re.compile(r"\S+").finditer(run, start):
         plain, piece = key(word[0]), pieces[-1]
-        ends_name = word.end() == len(run) and len(piece) == 1 and key(piece[0][0]) in given_names()
+        so_far = [key(each[0]) for each in piece if key(each[0]) not in words("particles")]
+        ends_name = word.end() == len(run) and len(so_far) == 1 and so_far[0] in given_names()
         is_acronym = word[0].isupper() and word[0].isalpha() and 2 < len(plain) < 5
-        is_plain = (
-            not word.start()
-            and run.count(" ") == 1
-            and articles.lower_share(plain) > 0.75
-            and plain not in given_names()
-            and plain not in words("particles")
-        )
-        if plain in words("generations") or (ends_name and not is_acronym):  # "Julie Bishop"
+        if plain in words("generations") or (
+            ends_name and not is_acronym
+        ):  # "Julie Bishop", "Bruno Le Maire"
             piece.append(word)
         elif plain in words("styles"):
             pieces.append([word])
-        elif is_acronym or is_plain or is_title(plain):
+        elif is_acronym or is_title(plain):
             pieces.append([])
         else:
             piece.append(word)

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from polscale_core.people.articles import Articles, Span, spread
-from polscale_core.people.candidates import RARE, Candidate
+from polscale_core.people.candidates import Candidate
 from polscale_core.people.judges import marks_in
 from polscale_core.people.lexicon import CASELESS, given_names, inflections, letter_keys, words
 from polscale_core.text.script import HAN, RIGHT_TO_LEFT
@@ -31,8 +31,12 @@ def marked_strings(articles: Articles, pipeline: str | None) -> list[Candidate]:
             span = articles.whole_words(opening + start, opening + end)
             strings = (string for string in _readings(articles, *span, language) if len(string) > 1)
             marked.update((string, language) for string in strings if pipeline or CASELESS.match(string))
-    found = (_completed(articles, *each) for each, _ in marked.most_common(MOST_MARKED))
-    return list({string.spelling: string for string in found if string.spans}.values())
+    found = {string: language for (string, language), _ in marked.most_common(MOST_MARKED)[::-1]}
+    return [
+        Candidate(string, language, [(start, start + len(string)) for start in starts])
+        for string, language in found.items()
+        if (starts := articles.places_of(string))
+    ]
 
 
 def _sample(articles: Articles, *, everywhere: bool) -> list[Span]:
@@ -40,11 +44,9 @@ def _sample(articles: Articles, *, everywhere: bool) -> list[Span]:
     titled: list[Span] = []
     others: list[Span] = []
     for article in pairwise(articles.starts.tolist()):
-        for clause in (
-            _CLAUSE.finditer(articles.text, *article)
-            if everywhere or CASELESS.search(articles.text, *article)
-            else ()
-        ):
+        if not everywhere and not CASELESS.search(articles.text, *article):
+            continue
+        for clause in _CLAUSE.finditer(articles.text, *article):
             if everywhere or CASELESS.search(clause[0]):
                 (titled if _titles().search(articles.keys, *clause.span()) else others).append(clause.span())
     titled = spread(titled, CLAUSES_READ * 3 // 4)
@@ -61,18 +63,16 @@ def _runs(marks: np.ndarray) -> list[Span]:
 def _readings(articles: Articles, start: int, end: int, language: str) -> Iterator[str]:
     """The names that a marked span may stand for, since a judge often misses a bound."""
     text = articles.text
-    if language == "ja" and (title := _titles().search(articles.keys, end, start + _LONGEST_HAN_NAME + 4)):
-        end = (
-            title.start()
-            if all(map(HAN.match, text[start : title.start()])) and title.start() - start <= _LONGEST_HAN_NAME
-            else end
-        )
+    if language == "ja":  # A name in Han letters runs on to its title.
+        title = _titles().search(articles.keys, end, start + _LONGEST_HAN_NAME + 4)
+        name = text[start : title.start()] if title else ""
+        if name and len(name) <= _LONGEST_HAN_NAME and all(map(HAN.match, name)):
+            end = start + len(name)
     blanked = _titles().sub(lambda title: "|" * len(title[0]), articles.keys[start:end])
     for part in _WORDS.finditer(blanked):
         string = text[start + part.start() : start + part.end()]
-        if (
-            language == "ko"
-        ):  # A name is one word, of three letters as a rule, and a particle may be joined to it.
+        if language == "ko":
+            # A name is one word, of three letters as a rule, and a particle may be joined to it.
             yield from (
                 word[:3] if word in inflections(word[:3], language) else word for word in string.split()
             )
@@ -80,20 +80,6 @@ def _readings(articles: Articles, start: int, end: int, language: str) -> Iterat
         yield string
         pairs = pairwise(string.split())
         yield from (f"{given} {family}" for given, family in pairs if letter_keys(given) in given_names())
-
-
-def _completed(articles: Articles, string: str, language: str) -> Candidate:
-    """A string with all its uses. Without spaces, a letter that nearly always follows it belongs to it."""
-    starts = articles.places_of(string)
-    if len(starts) >= RARE and HAN.match(string) and len(string) < 4:
-        letter, count = Counter(articles.text[start + len(string)] for start in starts).most_common(1)[0]
-        if (
-            count > 0.9 * len(starts)
-            and HAN.match(letter)
-            and not _titles().match(articles.keys, starts[0] + len(string))
-        ):
-            return _completed(articles, string + letter, language)
-    return Candidate(string, language, [(start, start + len(string)) for start in starts])
 
 
 @cache

@@ -27,9 +27,8 @@ def marks_in(articles: Articles, stretches: Sequence[Span], pipeline: str | None
         language = articles.language_at(start)
         if pipeline or language == "zh" or not CASELESS.search(texts[number]):
             by_pipeline[pipeline or default_pipeline(language)].append(number)
-    for name in sorted(
-        by_pipeline
-    ):  # Any download shows its progress, and can be cancelled, only in this thread.
+    # Any download shows its progress, and can be cancelled, only in this thread.
+    for name in sorted(by_pipeline):
         load_pipeline(name)
     if texts and not pipeline:
         piece_splitter()

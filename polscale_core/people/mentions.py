@@ -22,7 +22,6 @@ from polscale_core.people.lexicon import (
     words_for,
 )
 
-_NEARBY = 300  # Characters within which the person last named is the likeliest to be meant.
 _USUAL, _SOMETIMES = 0.6, 0.15
 _NEXT_NAME = regex.compile(r"[ -](\p{Lu}\p{L}+)")
 
@@ -133,27 +132,21 @@ def _resolved(
         for form, users in used_in.items()
     }
 
-    last_named: dict[str, int] = {}
     for hit in usable:
         if hit.form not in bearers:
-            last_named[hit.form] = hit.start
             yield hit.form, hit
             continue
         usual, users = usage[hit.form], used_in[hit.form]
         possible = _fitting_title(articles, hit, bearers[hit.form])
         if present := [name for name in possible if name in named[hit.article]]:
-            odds = {name: usual[name] * named[hit.article][name] for name in present}
-            latest = max(present, key=lambda name: last_named.get(name, -1))
-            odds[latest] *= 4 if hit.start - last_named.get(latest, -_NEARBY) < _NEARBY else 1
-            yield max(odds, key=odds.__getitem__), hit
+            yield max(present, key=lambda name: usual[name] * named[hit.article][name]), hit
         elif possible and hit.article not in strangers[hit.form] and articles.lower_share(hit.form) < 0.25:
             name = max(possible, key=usual.__getitem__)
-            rivals = sum(usual[each] for each in possible) + len(strangers[hit.form] & users)
             least = _USUAL * len(users)
             if _is_surname(articles, hit, name):
-                is_titled = any(map(is_title, articles.neighbours(hit.start, hit.end)))
+                is_titled = articles.is_titled(hit.start, hit.end)
                 least = 0 if is_titled or len(users) < 3 else _SOMETIMES * len(users)
-            if usual[name] >= max(least, _USUAL * rivals):
+            if usual[name] >= max(least, _USUAL * sum(usual[each] for each in possible)):
                 yield name, hit
 
 
@@ -193,9 +186,10 @@ def _is_plain_word(articles: Articles, hit: _Hit, bearers: list[str]) -> bool:
 
 
 def _runs_on(articles: Articles, hit: _Hit, bearers: list[str]) -> bool:
-    """Whether the form opens another name, as in "Gordon Smith" or "Trump Tower"."""
+    """Whether the form opens another name, as in "Gordon Smith" or "Trump Tower". An inflected one does not."""
     after = _NEXT_NAME.match(articles.text, hit.end)
-    if after is None or articles.text[hit.start : hit.end].isupper():
+    is_inflected = articles.keys[hit.start : hit.end] != hit.form
+    if after is None or is_inflected or articles.text[hit.start : hit.end].isupper():
         return False
     nouns = articles.texts[hit.article].language in CAPITALISED_NOUNS
     return not nouns or not any(name.endswith(hit.form) for name in bearers)

@@ -6,11 +6,10 @@ corpus. Neither is right in every language, so their votes are added to cues fro
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 
-from polscale_core.people.articles import Articles, spread
+from polscale_core.people.articles import Articles, Span, spread
 from polscale_core.people.candidates import (
     RARE,
     Candidate,
@@ -23,7 +22,6 @@ from polscale_core.people.judges import marks_in
 from polscale_core.people.lexicon import (
     FAMILY_NAME_FIRST,
     given_names,
-    is_title,
     key,
     words,
     words_for,
@@ -35,14 +33,14 @@ WEIGHTS = {
     "pipeline": 1.8,
     "given name": 1.5,
     "titled": 1.8,
-    "speaks": 1.2,
     "ordinary": -1.5,
     "one word": -1.8,
     "thing": -3,
     "stray": -4,
 }
 THRESHOLD = 3.9
-MOST_STRINGS, USES_READ, USES_CHECKED = 900, 2, 30
+MOST_STRINGS, USES_READ, USES_CHECKED = 900, 4, 30
+_SURE = 0.15
 _CONTEXT = 28  # Letters on each side of a string.
 
 
@@ -60,7 +58,7 @@ def judged(articles: Articles, pipeline: str | None) -> list[tuple[Candidate, di
     strings = _most_prominent(articles, list(capitalised_strings(articles))) + marked_strings(
         articles, pipeline
     )
-    marks = list(_marks(articles, strings, pipeline))
+    marks = _marks(articles, strings, pipeline)
     descriptive = set() if pipeline else _descriptive_words(strings)
     trimmed = [_trimmed(articles, *each, descriptive) for each in zip(strings, marks, strict=True)]
     names = in_base_forms(articles, trimmed)
@@ -85,18 +83,26 @@ def _most_prominent(articles: Articles, strings: list[Candidate]) -> list[Candid
     return sorted(unusual, key=lambda string: (-prominence(string), string.spelling))[:MOST_STRINGS]
 
 
-def _marks(articles: Articles, strings: list[Candidate], pipeline: str | None) -> Iterator[np.ndarray]:
-    """For each string, the judges' marks in a few of its uses: uses by judges by letters."""
-    read = [spread(string.spans, USES_READ * (1 + (string.uses > 2 * RARE))) for string in strings]
-    stretches = {span: articles.around(*span, _CONTEXT) for spans in read for span in spans}
-    marks = dict(zip(stretches, marks_in(articles, list(stretches.values()), pipeline), strict=True))
-    for spans in read:
-        yield np.array(
-            [
-                marks[start, end][:, start - stretches[start, end][0] :][:, : end - start]
-                for start, end in spans
-            ]
-        )
+def _marks(articles: Articles, strings: list[Candidate], pipeline: str | None) -> list[np.ndarray]:
+    """For each string, the judges' marks: uses by judges by letters. One use is enough where both are sure."""
+
+    def read(spans: list[Span]) -> dict[Span, np.ndarray]:
+        stretches = [articles.around(*span, _CONTEXT) for span in spans]
+        found = zip(spans, stretches, marks_in(articles, stretches, pipeline), strict=True)
+        return {
+            (start, end): marks[:, start - first : end - first] for (start, end), (first, _), marks in found
+        }
+
+    uses = [spread(string.spans, USES_READ) for string in strings]
+    marks = read([spans[0] for spans in uses])
+    doubtful = (spans for spans in uses if pipeline or not _is_sure(marks[spans[0]]))
+    marks |= read([span for spans in doubtful for span in spans[1:]])
+    return [np.array([marks[span] for span in spans if span in marks]) for spans in uses]
+
+
+def _is_sure(marks: np.ndarray) -> bool:
+    votes = marks.mean(axis=1)
+    return bool(votes.max() < _SURE or votes.min() > 1 - _SURE)
 
 
 def _descriptive_words(strings: list[Candidate]) -> set[str]:
@@ -129,8 +135,6 @@ def _trimmed(articles: Articles, string: Candidate, marks: np.ndarray, descripti
     start, end = parts[first].start(), parts[last].end()
     spans = [(place + start, place + end) for place, _ in string.spans]
     means = votes[first : last + 1].mean(axis=0)
-    if string.language == "zh":  # Nothing marks the end of a name, and one letter too many spoils it.
-        means = (means + marks.min(axis=2)) / 2
     return Candidate(string.spelling[start:end], string.language, spans, list(map(tuple, means)))
 
 
@@ -147,14 +151,13 @@ def _bonuses(articles: Articles, string: Candidate, parts: list[str]) -> np.ndar
 def _cues(articles: Articles, name: Candidate, by_key: dict[str, Candidate]) -> dict[str, float]:
     """Each is from 0 to 1."""
     *leading, last = name.key.split()
-    checked, surname = spread(name.spans, USES_CHECKED), by_key.get(last, name)
+    checked = spread(name.spans, USES_CHECKED)
     before = [key(articles.word_before(start)) for start, _ in checked]
-    beside = [articles.neighbours(*span) for span in checked + spread(surname.spans, USES_CHECKED)]
     parts = [part for part in leading if part not in words("particles")] + [last]
     # A rare string is seldom a name if one of its words is common, and no name by itself.
     alone = [by_key[part] for part in parts[has_given_name(name) :] if part in by_key and name.uses < RARE]
     tagger, pipeline = np.mean(name.votes, axis=0)
-    titled = np.mean([any(map(is_title, each)) for each in beside[: len(checked)]])
+    titled = np.mean([articles.is_titled(*span) for span in checked])
     # In East Asia every name is one word. There a short one is in doubt, or one that lacks its usual title.
     one_word = {"zh": (len(last) < 3) / 2, "ja": not titled, "ko": not titled}.get(name.language, not leading)
     return {
@@ -162,7 +165,6 @@ def _cues(articles: Articles, name: Candidate, by_key: dict[str, Candidate]) -> 
         "pipeline": pipeline,
         "given name": has_given_name(name),
         "titled": np.sqrt(titled),
-        "speaks": np.sqrt(np.mean([not words("speech").isdisjoint(each) for each in beside])),
         "ordinary": np.mean([articles.lower_share(part) for part in parts]),
         "one word": one_word,
         "thing": np.mean([word in words_for("before_things", name.language) for word in before]),

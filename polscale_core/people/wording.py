@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from polscale_core.people.finding import Mentions
 from polscale_core.people.lexicon import (
     CASELESS,
     VERB_LAST,
+    inflections,
     is_title,
     key,
     letter_keys,
@@ -30,7 +31,8 @@ JOINED, UNMARKED, OPPOSED = 1, 0, -2
 MOST_KINDS, FUNCTION_WORDS = 2500, 50
 _MOST_DOUBT = 0.2
 _STEM = 7  # Labels that open with this many of the same letters are one, like "Democrat" and "Democratic".
-_REACH, _NEAR, _TITLED_WORDS, _PLAIN_WORDS = 80, 40, 8, 3
+_REACH, _NEXT_WORD = 80, 20  # In letters.
+_TITLED_WORDS, _PLAIN_WORDS = 8, 3
 _BREAK = re.compile(r"[,，、。：:;\"“”„«»「」—–|\n]")
 _QUOTE = re.compile('["“”„«»「」:;]')
 _APPOSED = re.compile(r"(?:,| ?[(（]) ?([^,，()（）\"“”„«»:;—–\n]*)")
@@ -46,11 +48,20 @@ def word_spans(text: str, start: int, end: int) -> list[Span]:
     return [(start + first, start + last) for word, first, last in found if word.isalpha()]
 
 
-def _with_endings(word: str) -> str:
-    """A pattern for a word's inflections. The longer the word, the more may change."""
+def _with_endings(word: str, languages: Iterable[str]) -> str:
+    """A pattern for a word's inflections, and for words made from it. The longer the word, the more may change."""
     if len(word) > 7:
         return rf"{re.escape(word[:-2])}\w{{1,5}}"
-    return re.escape(word) + (r"\w{0,3}" if len(word) > 4 or CASELESS.match(word) else "s?")
+    if len(word) <= 4 and not CASELESS.match(word):
+        return f"{re.escape(word)}s?"
+    forms = {
+        form for language in languages for form in inflections(word, language) if not form.startswith(word)
+    }
+    return (
+        "(?:"
+        + "|".join([rf"{re.escape(word)}\w{{0,3}}", *map(re.escape, sorted(forms, key=len, reverse=True))])
+        + ")"
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +86,8 @@ class Wording:
         self.problem = ""
         self._places: dict[str, list[int]] = {}
         # A word belongs to the nearest name, so a mention's reach ends at its neighbours.
-        self.scale = np.array(
-            [3 if UNSPACED.match(self.articles.text[start]) else 1 for start in mentions.start.tolist()], int
-        )
-        bounds, reach = self.articles.sentences, _REACH // self.scale
+        is_unspaced = [bool(UNSPACED.match(self.articles.text[start])) for start in mentions.start.tolist()]
+        bounds, reach = self.articles.sentences, np.where(is_unspaced, _REACH // 3, _REACH)
         self.floor = np.maximum.reduce(
             [bounds[self.sentence], np.r_[0, mentions.end][:-1], mentions.start - reach]
         )
@@ -126,13 +135,8 @@ class Wording:
     def descriptions(self) -> np.ndarray:
         """The start and end of each mention with its description: "Tory leader X", "X, the minister"."""
         rows = np.array([self.floor, self.mentions.start, self.mentions.end, self.ceiling]).T.tolist()
-        return (
-            np.array(
-                [(self._opening(low, start), self._close(end, high)) for low, start, end, high in rows], int
-            )
-            .reshape(-1, 2)
-            .T
-        )
+        spans = [(self._opening(low, start), self._close(end, high)) for low, start, end, high in rows]
+        return np.array(spans, int).reshape(-1, 2).T
 
     @cached_property
     def labels(self) -> Labels:
@@ -176,25 +180,21 @@ class Wording:
         )
 
     def beside(self, word_starts: Sequence[int]) -> np.ndarray:
-        """Three rows: whether a word is in each mention's description, just before it, and in its sentence."""
+        """Two rows: whether a word is in each mention's description, and in its sentence."""
         places = np.sort(np.array(word_starts, int))
 
         def has(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
             return np.searchsorted(places, starts) < np.searchsorted(places, ends)
 
-        start, bounds = self.mentions.start, self.articles.sentences
-        near = np.maximum(start - _NEAR // self.scale, self.floor)
-        return np.array(
-            [has(*self.descriptions), has(near, start), has(bounds[self.sentence], bounds[self.sentence + 1])]
-        )
+        bounds = self.articles.sentences
+        return np.array([has(*self.descriptions), has(bounds[self.sentence], bounds[self.sentence + 1])])
 
     def places(self, phrase: str) -> list[int]:
         """Where a camp word is used. "Democrat" finds "Democratic", but "Leave" does not find "leave"."""
         if phrase not in self._places:
             parts, articles = key(phrase).split(), self.articles
-            pattern = (
-                re.escape(key(phrase)) if UNSPACED.match(phrase) else " ".join(map(_with_endings, parts))
-            )
+            inflected = " ".join(_with_endings(part, articles.stretches) for part in parts)
+            pattern = re.escape(key(phrase)) if UNSPACED.match(phrase) else inflected
             # A word that the articles hardly ever capitalise may be typed with a capital all the same.
             needs_capital = len(parts) == 1 and phrase[0].isupper() and articles.lower_share(parts[0]) < 0.9
             self._places[phrase] = [
@@ -246,9 +246,8 @@ class Wording:
         """A description after a name is in brackets, or follows a comma and has a title or opens with a capital."""
         text = self.articles.text
         apposed = _APPOSED.match(text, end, ceiling)
-        spans = word_spans(text, *(apposed.span(1) if apposed else (end, min(end + _NEAR // 2, ceiling))))[
-            :_TITLED_WORDS
-        ]
+        stretch = apposed.span(1) if apposed else (end, min(end + _NEXT_WORD, ceiling))
+        spans = word_spans(text, *stretch)[:_TITLED_WORDS]
         if not spans:
             return end
         if apposed is None:  # As in Hungarian, Japanese and Korean.
@@ -257,7 +256,7 @@ class Wording:
         return spans[-1][1] if is_marked or any(self._is_role(span) for span in spans[:5]) else end
 
     def _link(self, first: int) -> int:
-        """ "X and Y" and "X's adviser Y" are joined, and "X accused Y" opposed."""
+        """ "X and Y" and "X, Y" are joined, and "X accused Y" opposed."""
         text, keys, mentions = self.articles.text, self.articles.keys, self.mentions
         end, start = int(mentions.end[first]), int(mentions.start[first + 1])
         spans = word_spans(text, end, start)
@@ -268,14 +267,8 @@ class Wording:
             closed, opened = self.descriptions[1, first], self.descriptions[0, first + 1]
             gap = [keys[left:right] for left, right in spans if closed <= left < opened]
             is_plain = len(gap) < 3 and all(word in self.function_words or word in joining for word in gap)
-            if is_plain and (
-                any(keys[slice(*span)] in joining for span in spans) or (closed == end and text[end] in ",、")
-            ):
-                return JOINED
-            is_close = (
-                len(spans) < 5 and text[start - 2 : start] != ", " and all(len(word) < 2 for word in gap)
-            )
-            if is_close and any(map(self._is_role, spans[:2] if closed > end else spans[-1:])):
+            is_listed = closed == end and text[end] in ",、"
+            if is_plain and (is_listed or any(keys[slice(*span)] in joining for span in spans)):
                 return JOINED
         after = word_spans(text, int(mentions.end[first + 1]), int(self.ceiling[first + 1]))
         is_verb_last = self.articles.language_at(start) in VERB_LAST

@@ -21,9 +21,9 @@ def camps(shown: Shown) -> Exhibit:
     table, summary = shown.results["names"], shown.results.summary
     bars = "Bars on one side are one camp, and a" if len(summary.ends) == 2 else "A"
     reading = (
-        f"{bars} longer bar is a stronger tie. Grey members are unclear: their evidence is thin or mixed, or under "
-        f"{summary.facts['stable']:.0%} of random halves of the articles give the same camp. People with no real "
-        "evidence of belonging stand apart, with the way that they lean."
+        f"{bars} longer bar is a stronger tie. Grey members are unclear: they may be outsiders, their evidence "
+        f"is mixed, or under {summary.facts['stable']:.0%} of random halves of the articles give the same camp. "
+        "People with no real evidence of belonging stand apart, with the way that they lean."
     )
     if summary.facts["as_published"]:
         reading = (
@@ -36,8 +36,12 @@ def camps(shown: Shown) -> Exhibit:
 
 def camp_map(shown: Shown) -> Exhibit:
     table = shown.results["camp-map"]
-    reading = "People who stand close together keep the same company. Each cluster is a group."
-    draw = partial(people_map, table, camps=shown.results.summary.ends)
+    reading = (
+        "People who stand close together keep the same company, and each cluster is a group. Those near the "
+        "middle have little evidence either way. Hollow marks are unclear or have no camp."
+    )
+    marked = table.merge(shown.results["names"][["name", "unclear"]], on="name")
+    draw = partial(people_map, marked, camps=shown.results.summary.ends)
     return Exhibit("camp-map", "Map of the people", reading, table, draw)
 
 

@@ -163,3 +163,27 @@ def test_attacks_are_read_in_any_language(corpus_of, listing, language, sentence
     corpus = corpus_of(*(f"{sentence} {number}" for number in range(4)), language=language)
     wording = split_names(corpus, listing("王大明", "李小华", *EVERYONE)).cast.wording
     assert np.sum(wording.links[1] < 0) == opposed
+
+
+def test_a_camp_word_is_found_with_another_ending(corpus_of, listing):
+    lines = ["Лидер Единой России Иван Петров выступил", "Депутат Родины Анна Серова ответила"] * 3
+    corpus = corpus_of(*(f"{line} {day} мая." for day, line in enumerate(lines)), language="ru")
+    camps = (Camp.parse("Единая Россия"), Camp.parse("Родина"))
+    split = split_names(corpus, listing("Иван Петров", "Анна Серова", camps=camps))
+    assert members(split) == {"Единая Россия": {"Иван Петров"}, "Родина": {"Анна Серова"}}
+    assert all(notice.subject != "Camp words" for notice in split.notices)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_parties_that_govern_together_share_a_camp(corpus_of, listing, seed):
+    """Only the two leaders are named together. Their colleagues follow them by their party's name."""
+    random, texts = np.random.default_rng(seed), []
+    for day in range(150):
+        party = random.choice(list(PARTIES))
+        one, two = random.permutation(PARTIES[party])[:2]
+        texts.append(f"On day {day} {party} member {one} spoke.\n\nLater {party} member {two} did.")
+        leader = random.choice(["Ada Arden", "Eve Boyd"])
+        texts += [f"Ada Arden and Eve Boyd met on day {day}.", f"Ida Cole accused {leader} on day {day}."]
+    split = split_names(corpus_of(*texts), listing(*EVERYONE[:12]))
+    assert {*PARTIES["Heath"], *PARTIES["River"]} in members(split).values()
+    assert set(PARTIES["Stone"]) in members(split).values()

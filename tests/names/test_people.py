@@ -134,3 +134,30 @@ def test_a_noun_before_a_name_makes_a_thing_but_a_surname_may_be_a_stop_word(cor
     assert "George F. Will" in counts(
         corpus_of("The columnist George F. Will said no. George F. Will wrote it.")
     )
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        (
+            "de",
+            "Meine Damen und Herren! Olaf Scholz hat {} Fehler gemacht. Liebe Kolleginnen und Kollegen! Das ist, "
+            "meine Damen und Herren, zu viel. Kollegin Anna Moser sagt, liebe Kolleginnen, dasselbe.",
+            {"Olaf Scholz", "Anna Moser"},
+        ),
+        (
+            "en",
+            "If Gore wins {} states, Al Gore will be glad, if tired. If Gore loses, he will not.",
+            {"Al Gore"},
+        ),
+        (
+            "fr",
+            "Le ministre Bruno Le Maire a vu {} maires. Selon Bruno Le Maire, tout va bien.",
+            {"Bruno Le Maire"},
+        ),
+    ],
+)
+def test_neither_a_sentences_capital_nor_a_title_sets_the_bounds_of_a_name(
+    corpus_of, language, text, expected
+):
+    assert set(counts(corpus_of(*map(text.format, range(8)), language=language))) == expected

@@ -12,8 +12,8 @@ from polscale_core.people.wording import JOINED, OPPOSED
 from polscale_core.settings.names import Camp
 
 MOST_LABELS = 200
-CLOSENESS = (1, 0.15, 0.3)
-"""What a camp word counts in a description, just before a name, and in a sentence without another camp's."""
+IN_SENTENCE = 0.3
+"""What a camp word adds in a name's sentence, if no other camp's is there. In its description it counts 1."""
 _LEAST_Z_SCORE, _LEAST_ASSOCIATION = 2, 0.02
 
 
@@ -80,9 +80,9 @@ def hints_of(cast: Cast, camps: tuple[Camp, ...]) -> Hints:
             else:
                 unused.append(word)
         beside.append(cast.wording.beside(places))
-    described, near, in_sentence = np.stack(beside, axis=2)
+    described, in_sentence = np.stack(beside, axis=2)
     alone = in_sentence & (in_sentence.sum(axis=1, keepdims=True) == 1)
-    values = np.tensordot(CLOSENESS, [described, near, alone], axes=1)
+    values = described + IN_SENTENCE * alone
     mention, sides = np.nonzero(values)
     return Hints(
         cast.tally(mention, sides, len(camps), values[mention, sides]),

@@ -46,15 +46,14 @@ def loading_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...])
 
 
 def people_map(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...]) -> go.Figure:
-    """`table` has `name`, `camp`, `x` and `y`. Those with no camp are hollow and grey."""
+    """`table` has `name`, `camp`, `unclear`, `x` and `y`. The unclear are hollow, and grey too without a camp."""
     colours = {camp: mark["color"] for camp, mark in group_marks(camps, canvas.colours).items()}
     palette = replace(canvas.colours, chosen={NO_CAMP: "#8C8C8C"} | colours)
     table = table.assign(
-        label=table["name"], group=table["camp"].replace("", NO_CAMP), hollow=table["camp"] == ""
+        label=table["name"], group=table["camp"].replace("", NO_CAMP), hollow=table["unclear"]
     )
-    return labelled_points(
-        table, replace(canvas, colours=palette), titles=("First eigenvector", "Second eigenvector")
-    )
+    titles = ("Main division (first eigenvector)", "Next division (second eigenvector)")
+    return labelled_points(table, replace(canvas, colours=palette), titles=titles)
 
 
 def share_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...]) -> go.Figure:
