@@ -1,6 +1,6 @@
 """spaCy pipelines that find names, fetched once from conda-forge. PyPI does not carry them."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ def load_pipeline(name: str) -> Any:
     import spacy
 
     if name in _DEFAULTS:
-        folder = built_once("models", f"{name}-{VERSION}", lambda draft: _fetch(name, draft))
+        folder = built_once("models", f"{name}-{VERSION}", partial(_fetch, name), family=f"{name}-*")
         # Their entity recognisers have encoders of their own, so the shared one is not needed.
         return spacy.load(
             folder / "site-packages" / name / f"{name}-{VERSION}", exclude=[*_UNUSED, "tok2vec"]
