@@ -93,8 +93,9 @@ def _between_titles(run: str, start: int) -> Iterator[Span]:
     pieces: list[list[re.Match[str]]] = [[]]
     for word in re.compile(r"\S+").finditer(run, start):
         plain, piece = key(word[0]), pieces[-1]
-        so_far = [key(each[0]) for each in piece if key(each[0]) not in words("particles")]
-        ends_name = word.end() == len(run) and len(so_far) == 1 and so_far[0] in given_names()
+        before = piece[-1][0] if piece else ""
+        needs_surname = key(before) in (given_names() if len(piece) == 1 else words("particles"))
+        ends_name = word.end() == len(run) and needs_surname and before.istitle()
         is_acronym = word[0].isupper() and word[0].isalpha() and 2 < len(plain) < 5
         if plain in words("generations") or (
             ends_name and not is_acronym

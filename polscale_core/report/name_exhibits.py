@@ -1,10 +1,11 @@
 """The charts and tables of a name split."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
-from polscale_core.report.exhibit import Exhibit, Maker, Shown
+from polscale_core.report.exhibit import Exhibit, Maker, Shown, listing
 from polscale_core.report.figures import grids, points
 from polscale_core.report.figures.camps import camp_dots, loading_bars, people_map, share_bars
 
@@ -38,11 +39,11 @@ def camp_map(shown: Shown) -> Exhibit:
     table = shown.results["camp-map"]
     reading = (
         "People who stand close together keep the same company, and each cluster is a group. Those near the "
-        "middle have little evidence either way. Hollow marks are unclear or have no camp."
+        "middle have little evidence either way."
     )
     marked = table.merge(shown.results["names"][["name", "unclear"]], on="name")
     draw = partial(people_map, marked, camps=shown.results.summary.ends)
-    return Exhibit("camp-map", "Map of the people", reading, table, draw)
+    return Exhibit("camp-map", "Map of the people", reading, table, draw, "Hollow: unclear, or no camp.")
 
 
 def correlations(shown: Shown) -> Exhibit:
@@ -97,6 +98,15 @@ def relations(shown: Shown, name: str) -> Exhibit:
     return Exhibit("relations", "Closest allies and opponents", reading, about(shown, "relations", name))
 
 
+def all_relations(shown: Shown) -> Exhibit:
+    return replace(relations(shown, ""), table=shown.results["relations"])
+
+
+person_passages = listing(
+    "person-passages", "Passages about each person", "Some of the sentences that name them, spread over time."
+)
+
+
 def over_time(shown: Shown) -> Exhibit | None:
     table = shown.results["mentions-over-time"]
     if table["date"].nunique() < 2:
@@ -125,17 +135,15 @@ def sides_in(shown: Shown, column: str) -> Exhibit | None:
     if table.empty:
         return None
     changed = ", ".join(table["name"][table["changed"]].unique())
-    reading = (
-        f"Each person's camp by one {column}'s articles alone, or grey where these cannot tell. A larger dot is a "
-        f"larger share of the {column}'s mentions. "
-    )
+    reading = f"Each person's camp by one {column}'s articles alone, or grey where these cannot tell. "
     reading += (
         f"In different camps: {changed}. Read their passages before you say so."
         if changed
         else "Nobody is clearly in different camps."
     )
     draw = partial(camp_dots, table, camps=shown.results.summary.ends, column=column)
-    return Exhibit(name, f"Camps in each {column}", reading, table, draw)
+    note = "Larger dot: more of the mentions." + (" † In different camps." if changed else "")
+    return Exhibit(name, f"Camps in each {column}", reading, table, draw, note)
 
 
 def slider_map(shown: Shown, column: str = "agreement") -> Exhibit | None:
@@ -153,13 +161,11 @@ def slider_map(shown: Shown, column: str = "agreement") -> Exhibit | None:
     return Exhibit(key, title, f"{meaning}, at each position of the two sliders.", table, draw)
 
 
-def accuracy(shown: Shown) -> Exhibit | None:
-    if "camp-accuracy" not in shown.results:
-        return None
-    reading = "The share of people on their known side. Counted strictly, a neutral or unlisted person is always wrong."
-    return Exhibit("camp-accuracy", "Against the known camps", reading, shown.results["camp-accuracy"])
-
-
+accuracy = listing(
+    "camp-accuracy",
+    "Against the known camps",
+    "The share of people on their known side. Counted strictly, a neutral or unlisted person is always wrong.",
+)
 ROBUSTNESS: tuple[Maker, ...] = (
     accuracy,
     slider_map,
@@ -179,4 +185,6 @@ IN_REPORT = (
     *BY_OUTLET,
     *ROBUSTNESS,
     dropped,
+    all_relations,
+    person_passages,
 )

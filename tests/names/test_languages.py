@@ -9,8 +9,8 @@ NEWS = tomllib.loads(
     (Path(__file__).parents[1] / "fixtures/names/languages.toml").read_text(encoding="utf-8")
 )
 # Known misses: in three sentences, a name or its bounds may have no second use to be told by.
-MISSED = {"Luigi Di Maio", "Alena Schillerová", "拜登", "河野太郎"}
-MISCOUNTED = {"Donald Tusk", "Andrej Babiš", "Кирил Петков"}
+MISSED = {"Alena Schillerová", "拜登", "河野太郎"}
+MISCOUNTED = {"Andrej Babiš", "Кирил Петков"}
 
 
 def counts(corpus):

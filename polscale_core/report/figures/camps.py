@@ -42,7 +42,7 @@ def loading_bars(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...])
             for row in part.itertuples()
         ]
         traces += [_bars(group, marker, part["loading"], part["row"], notes)] if len(part) else []
-    figure = row_chart(traces, ticks, table["group"], canvas, "Strength of the tie to the camp (loading)")
+    figure = row_chart(traces, ticks, table["group"], canvas, "Strength of the tie to the camp")
     return _with_quick_labels(figure) if figure.layout.yaxis.ticktext else figure
 
 
@@ -125,10 +125,9 @@ def camp_dots(table: pd.DataFrame, canvas: Canvas, *, camps: tuple[str, ...], co
                 "hoverinfo": "text",
             }
         )
-    footnote = "† in different camps" if table["changed"].any() else ""
     parts = list(table[column].unique())
     labels = [wrapped(part, max(canvas.width * 0.5 / len(parts), 84)) for part in parts]
-    figure = row_chart(traces, ticks, table["group"], canvas, footnote)
+    figure = row_chart(traces, ticks, table["group"], canvas, "")
     return figure.update_xaxes(
         tickvals=list(range(len(parts))),
         ticktext=labels,
