@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 
 import pandas as pd
 from rapidfuzz.distance import LCSseq
@@ -22,7 +22,6 @@ _FEWEST_EDITED, _UNEDITED = (
     100,
     0.95,
 )  # An edited copy's words, and the share of them that are the original's.
-_CANDIDATES = 3
 
 
 def without_copies(records: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
@@ -47,35 +46,29 @@ def _copies(bodies: list[bytes], dates: list[str]) -> Iterator[tuple[int, int]]:
     """Each copy, and the article that it repeats. The longest is kept, and of equals the earliest."""
     kept_with: dict[int, list[int]] = defaultdict(list)
     for place in sorted(range(len(bodies)), key=lambda place: (-len(bodies[place]), dates[place])):
-        sentences = map(_WORD.findall, _SENTENCE_END.split(_without_credits(bodies[place]).lower()))
-        keys = dict.fromkeys(hash(tuple(words)) for words in sentences if words)
-        holders = sorted((kept_with[key] for key in keys), key=len)
+        body = bodies[place]
+        pieces = _SENTENCE_END.split(_CREDITS.sub("", body.decode()))
+        sentences = {" ".join(words).lower(): words for words in map(_WORD.findall, pieces) if words}
+        holders = sorted((kept_with[hash(sentence)] for sentence in sentences), key=len)
         # An original has half of the sentences, and so one of the rarer half. That leaves boilerplate out.
-        likeliest = Counter(chain(*holders[: len(holders) // 2 + 1])).most_common(_CANDIDATES)
-        originals = (
-            other
-            for other, _ in likeliest
-            if len(bodies[place]) >= max(_SHORTEST, _OF_ORIGINAL * len(bodies[other]))
-            and (all(other in each for each in holders) or _is_light_edit(bodies[place], bodies[other]))
-        )
-        if (original := next(originals, None)) is not None:
-            yield place, original
+        shared = Counter(chain(*holders[: len(holders) // 2 + 1]))
+        alike = [other for other, _ in shared.most_common() if len(body) >= _OF_ORIGINAL * len(bodies[other])]
+        originals = [other for other in alike if all(other in holder for holder in holders)]
+        if alike and not originals and _is_light_edit(list(chain(*sentences.values())), bodies[alike[0]]):
+            originals = alike
+        if originals and len(body) >= _SHORTEST:
+            yield place, originals[0]
         else:
             for holder in holders:
                 holder.append(place)
 
 
-def _without_credits(body: bytes) -> str:
-    return _CREDITS.sub("", body.decode())
-
-
-def _is_light_edit(copy: bytes, original: bytes) -> bool:
-    """Whether few words are the copy's own, and no name or number is, as in reports from one template."""
-    written = _WORD.findall(" ".join(dict.fromkeys(_SENTENCE_END.split(_without_credits(copy)))))
-    words, source = [word.lower() for word in written], _WORD.findall(original.decode().lower())
-    names_and_numbers = [word.lower() for word in written if not word.islower()]
-    return (
-        len(words) >= _FEWEST_EDITED
-        and LCSseq.similarity(words, source) >= _UNEDITED * len(words)
-        and LCSseq.similarity(names_and_numbers, source) == len(names_and_numbers)
-    )
+def _is_light_edit(words: list[str], original: bytes) -> bool:
+    """Whether few of `words` are new, and no name or number is, as it would be in reports from one template."""
+    names_and_numbers = list(map(str.lower, filterfalse(str.islower, words)))
+    text = original.decode().lower()
+    if len(words) < _FEWEST_EDITED or not all(word in text for word in reversed(names_and_numbers)):
+        return False
+    source = _WORD.findall(text)
+    keeps_names = LCSseq.similarity(names_and_numbers, source) == len(names_and_numbers)
+    return keeps_names and LCSseq.similarity(list(map(str.lower, words)), source) >= _UNEDITED * len(words)
