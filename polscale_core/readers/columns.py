@@ -44,7 +44,8 @@ _CHAIR = {
     "chair ischair": r"(?i)true|t|1(?:[.,]0)?|yes|wahr|vrai",
     "role speakerrole positionshort": r"(?i)chair(?:person)?|presidium of parliament",
     "party": r"(?i)(?:deputy )?speaker|chair",
-    "speaker": r"(?:(?:The|Mrs?\.?|Madam) (?:\w+ ){0,2}(?:Speaker|Chair(?:man)?|Presiding Officer)"
+    "speaker": r"(?i)(?:(?:The|Mrs?\.?|Madam) (?:\w+ ){0,2}(?:Speaker|Chair(?:man)?|Presiding Officer)"
+    r"|The (?:Acting )?(?:Speaker|President) pro tempore|(?:Vize)?präsident(?:in)? .+"
     r"|(?:Le|La) (?:vice-)?présidente?(?: \w+ante?)?|An (?:Leas-Che|Ce)ann Comhairle)(?: \(.*\))?",
 }
 

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from statistics import mode
 
@@ -42,7 +43,8 @@ def check_length(source: Source) -> None:
     if start.count(b"\n") * source.size > len(start) * limits.MAX_ROWS / 2:
         separator = max(_SEPARATORS, key=lambda mark: start.partition(b"\n")[0].count(mark.encode()))
         rows = islice(filter(any, csv.reader(lines_of(source), delimiter=separator)), _SAMPLE_ROWS, None)
-        limits.check_rows(source.name, sum(1 for _ in islice(rows, limits.MAX_ROWS + 1)))
+        with suppress(csv.Error):  # After a stray quotation mark, they are counted as they are read.
+            limits.check_rows(source.name, sum(1 for _ in islice(rows, limits.MAX_ROWS + 1)))
 
 
 def read_delimited(source: Source, expected: Collection[str] = ()) -> Table:

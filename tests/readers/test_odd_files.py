@@ -1,11 +1,14 @@
 """Ordinary files and tables that programs save in odd ways."""
 
+import csv
 import gzip
 import json
+from functools import partial
 
 import pandas as pd
 import pytest
 
+from polscale_core import limits
 from polscale_core.readers import ReadOptions, Upload, read, read_word_list
 from tests.readers.test_exports import ONE, THREE, TWO, contents, file, said
 
@@ -53,6 +56,24 @@ def test_a_mark_for_a_missing_party_is_no_party(blank):
 def test_the_chair_is_known_in_a_column_of_floats():
     table = f'party,chair,text\nLantern,0.0,"{ONE}"\nMeadow,,"{TWO}"\nMeadow,1.0,"{THREE}"\n'
     assert contents(read(file("a.csv", table))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "chair", ["The PRESIDING OFFICER", "The SPEAKER pro tempore (Mr. Lee)", "Vizepräsidentin Anna Roth"]
+)
+def test_the_chair_is_known_by_the_titles_of_other_parliaments(chair):
+    rows = [
+        {"speaker": chair, "text": THREE},
+        *({"speaker": row["party"], "text": row["text"]} for row in ROWS),
+    ]
+    assert contents(read(file("a.json", rows))) == EXPECTED
+
+
+def test_a_stray_quotation_mark_does_not_stop_the_count_of_a_long_table(monkeypatch, request):
+    monkeypatch.setattr(limits, "MAX_ROWS", 100)
+    request.addfinalizer(partial(csv.field_size_limit, csv.field_size_limit(1000)))
+    table = f'party\ttext\nLantern\t"{ONE}\n' + f"Meadow\t{TWO}\n" * 80
+    assert [len(text.parts) for text in read(file("a.tsv", table)).texts] == [1, 80]
 
 
 @pytest.mark.parametrize("cell", [str.encode, str.split])
