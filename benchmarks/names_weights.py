@@ -14,7 +14,6 @@ from scipy.optimize import minimize
 
 from polscale_core.analysis.camps import Camp, NameSettings, outsiders, placing
 from polscale_core.analysis.camps.cast import cast_of
-from polscale_core.methods import affinity
 from polscale_core.people.finding import Mentions
 
 GRID = list(product((1.0, 2.0, 3.0), (0.5, 1.0, 2.0)))
@@ -61,7 +60,7 @@ def _placed(topic: Topic, top: int, links: float, pooling: float, mode: str) -> 
     """For each listed person: their signs, whether they are an outsider, and whether they lean to their camp."""
     settings = NameSettings(camps=topic.camps if mode == "camp words" else ())
     cast, known = cast_of(topic.mentions, tuple(range(top))), topic.known[:top]
-    with patch.dict(placing.WEIGHTS, links=links), patch.object(affinity, "POOLING", pooling):
+    with patch.dict(placing.WEIGHTS, links=links), patch.dict(placing.POOLING, {mode: pooling}):
         placement = placing.place(cast, settings)
     scores = placement.scores
     signs = outsiders.signs_of(cast, settings, scores, placement.say)
@@ -75,10 +74,13 @@ def _placed(topic: Topic, top: int, links: float, pooling: float, mode: str) -> 
 
 
 def _chosen(tried: pd.DataFrame) -> dict[str, tuple[int, np.ndarray, np.ndarray]]:
-    """For each mode: the entry of the grid that is best over both, and the signs' weights and thresholds."""
-    best = int(tried[~tried["outsider"]].groupby("entry")["right"].mean().argmax())
-    chosen = tried[tried["entry"] == best]
-    return {mode: (best, *_fitted(chosen[chosen["mode"] == mode], aims)) for mode, aims in AIMS.items()}
+    """For each mode: the best entry of the grid, and the signs' weights and thresholds."""
+    chosen = {}
+    for mode, aims in AIMS.items():
+        people = tried[tried["mode"] == mode]
+        best = int(people[~people["outsider"]].groupby("entry")["right"].mean().argmax())
+        chosen[mode] = (best, *_fitted(people[people["entry"] == best], aims))
+    return chosen
 
 
 def _fitted(people: pd.DataFrame, aims: tuple[float, float]) -> tuple[np.ndarray, np.ndarray]:

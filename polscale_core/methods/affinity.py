@@ -11,7 +11,6 @@ from scipy.special import softmax
 from polscale_core.methods.chen_wu import cosine_to_centroid, ratio
 
 PROMINENCE = 0.25
-POOLING = 1.0
 FEWEST_KEPT = 5
 SEED_GAIN, SEED_PRIOR, ROUNDS = 1.5, 3, 8
 _BASIS = 16
@@ -71,19 +70,20 @@ def label_similarity(counts: np.ndarray) -> np.ndarray:
     return profiles @ profiles.mT
 
 
-def pooled(evidence: np.ndarray, similarity: np.ndarray, say: np.ndarray) -> np.ndarray:
+def pooled(evidence: np.ndarray, similarity: np.ndarray, say: np.ndarray, strength: float) -> np.ndarray:
     """Half the evidence about each pair of people, and half that about the people who have their labels.
 
     A party's members then lean together, yet a party can split. Two parties are free to be allies, which they
     would not be if unlike labels counted as evidence against a pair.
     """
     itself, say = np.eye(len(say), dtype=evidence.dtype), say.astype(evidence.dtype)
-    shares = itself + POOLING * similarity**2 * (say * (1 - itself))
+    shares = itself + strength * similarity**2 * (say * (1 - itself))
     shares /= shares.sum(axis=2, keepdims=True)
     of_parties = shares @ evidence @ shares.mT * (1 - itself)
-    # Averaging shrinks the evidence, so it is scaled back.
+    # Averaging shrinks the evidence, so it is scaled back, but no pair beyond the strongest before.
     own, averaged = (np.sqrt((each * each) @ say**2 @ say**2) for each in (evidence, of_parties))
-    return (evidence + of_parties * ratio(own, averaged)[:, None, None]) / 2
+    most = np.abs(evidence).max(axis=(1, 2), keepdims=True)
+    return (evidence + np.clip(of_parties * ratio(own, averaged)[:, None, None], -most, most)) / 2
 
 
 def leading_axes(samples: np.ndarray, basis: np.ndarray) -> np.ndarray:

@@ -42,6 +42,6 @@ def test_pooling_moves_a_member_towards_their_party_and_leaves_the_unlabelled_al
     evidence = np.outer(sides, sides) - np.eye(6)
     evidence[2], evidence[:, 2] = 0, 0
     labels, say = np.zeros((1, 6, 6)), np.ones(6)
-    assert affinity.pooled(evidence[None], labels, say)[0] == pytest.approx(evidence)
+    assert affinity.pooled(evidence[None], labels, say, 1)[0] == pytest.approx(evidence)
     labels[0, :3, :3] = 1
-    assert np.sign(affinity.pooled(evidence[None], labels, say)[0, 2]).tolist() == [1, 1, 0, -1, -1, -1]
+    assert np.sign(affinity.pooled(evidence[None], labels, say, 1)[0, 2]).tolist() == [1, 1, 0, -1, -1, -1]

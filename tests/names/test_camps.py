@@ -58,7 +58,7 @@ def test_outsiders_get_no_camp_and_a_reason(listing, seed):
     }
     reasons = split.table.set_index("name")["reason"]
     assert reasons["Mia Dorn"] == "Described as an observer (Judge)"
-    assert reasons["Ned Esser"] == "Described as from another country (Norwegian)"
+    assert reasons["Ned Esser"] == "Described by another country or region (Norwegian)"
     assert set(reasons[PARTIES["Heath"]]) == {""}
 
     assert members(split_names(corpus, listing(*EVERYONE)))[""] == set(OUTSIDERS)

@@ -27,6 +27,8 @@ OUTLET_COLUMNS = (
 MOST_PERIODS, MOST_OUTLETS, FEWEST_IN_PART = 4, 8, 20
 FEWEST_ABOUT, SURE = 5, 0.95
 """A person's camp in a period or an outlet needs this many articles, and this share of their halves to agree."""
+MOST_DISSENT = 0.1
+"""To cross to another camp, no kind of evidence may pull back by more than this share of the whole."""
 _MOST_DATES = 90
 
 
@@ -108,9 +110,10 @@ def _placed(split: NameSplit, cast: Cast) -> pd.DataFrame:
     chosen = (cast.group[cast.wording.article] >= 0) & (cast.person >= 0)
     mentions = np.bincount(cast.person[chosen], minlength=cast.size)
     articles = cast.articles_with(chosen)
+    pulls = np.array(list(pulls_in(cast, split.settings, split.placement, cast.whole).values()))
     whole, halves = (
-        sum(pulls_in(cast, split.settings, split.placement, weights).values())
-        for weights in (cast.whole, cast.halves)
+        pulls.sum(axis=0),
+        sum(pulls_in(cast, split.settings, split.placement, cast.halves).values()),
     )
     sides = np.argmax(whole, axis=2)[0]
     stability = ((np.argmax(halves, axis=2) == sides) & np.any(halves, axis=2)).mean(axis=0) * (articles > 0)
@@ -121,6 +124,8 @@ def _placed(split: NameSplit, cast: Cast) -> pd.DataFrame:
     # Among so many people and parts, a few would seem to cross by chance, so crossing takes more.
     lead = np.ptp(whole, axis=2)[0]
     is_strong = (stability == 1) & (articles >= 2 * FEWEST_ABOUT) & (lead >= np.median(lead) / 2)
+    toward = pulls[:, 0, np.arange(cast.size), sides]
+    is_strong &= toward.min(axis=0) > -MOST_DISSENT * toward.sum(axis=0)
     is_sure &= is_strong | (sides == split.placement.scores.argmax(axis=1))
     camps = np.where(is_sure, np.array(split.camps)[sides], "")
     shares = ratio(mentions, mentions.sum())

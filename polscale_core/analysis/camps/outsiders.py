@@ -19,11 +19,11 @@ from polscale_core.settings.names import Camp, NameSettings
 SIGNS = ("tie", "joined", "described alike", "camp word", "office", "outside role", "other label")
 # The weights of the signs, and the sums above which someone is doubtful and is left out. Without camp words
 # the camps are less sure, so more are doubtful and fewer are left out.
-WITH_WORDS = (-1.8, -0.4, -0.6, -3.3, -2.0, 2.4, 1.9), 1.5, 2.6
-WITHOUT_WORDS = (-1.0, -0.4, -1.1, 0.0, -2.0, 2.6, 0.8), 0.5, 2.8
+WITH_WORDS = (-1.7, -0.4, -0.6, -3.5, -2.1, 2.5, 1.9), 1.5, 2.6
+WITHOUT_WORDS = (-0.4, -0.5, -1.2, 0.0, -1.9, 3.2, 1.1), 0.5, 3.0
 _OFTEN = 0.05  # The share of a person's articles from which a word describes them.
 _ROLES = {
-    COUNTRY: "Described as from another country",
+    COUNTRY: "Described by another country or region",
     PARTY: "Described as of another party",
     OBSERVER: "Described as an observer",
 }

@@ -14,6 +14,8 @@ from polscale_core.methods.chen_wu import bipolarise, eigenvectors, ratio, resam
 from polscale_core.settings.names import NameSettings
 
 WEIGHTS = {"blocks": 1.0, "articles": 1.0, "links": 2.0}
+POOLING = {"no hints": 1.0, "camp words": 0.5}
+"""Camp words already say much of what labels do."""
 # About the least spread that each kind of evidence has in a real corpus.
 _SPREADS = {"blocks": 0.02, "articles": 0.02, "links": 0.04, "labels": 0.1}
 _MEMBER = 4.0
@@ -81,7 +83,10 @@ def _labels_in(cast: Cast, weights: np.ndarray) -> np.ndarray:
 
 def _affinity_in(cast: Cast, settings: NameSettings, say: np.ndarray, weights: np.ndarray) -> np.ndarray:
     evidence = np.asarray(sum(_evidence_in(cast, settings, weights).values()))
-    return evidence if settings.as_published else affinity.pooled(evidence, _labels_in(cast, weights), say)
+    if settings.as_published:
+        return evidence
+    strength = POOLING["camp words" if settings.camps else "no hints"]
+    return affinity.pooled(evidence, _labels_in(cast, weights), say, strength)
 
 
 def seeds_in(cast: Cast, settings: NameSettings, weights: np.ndarray) -> np.ndarray:

@@ -54,7 +54,7 @@ def _with_quick_labels(figure: go.Figure) -> go.Figure:
         y=axis.tickvals,
         xaxis="x2",
         mode="text",
-        text=axis.ticktext,
+        text=[f"{label}&nbsp;&nbsp;" for label in axis.ticktext],
         textfont=axis.tickfont.to_plotly_json(),
         textposition="middle left",
         cliponaxis=False,
