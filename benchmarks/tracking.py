@@ -11,20 +11,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.own_dimensions import reference
 from benchmarks.word_methods import BY_PARTY, METHODS, parliaments
-from polscale_core import Dimension, ScaleSettings, difference, place_texts, read, scale_texts
+from polscale_core import ScaleSettings, difference, place_texts, read, scale_texts
 from polscale_core.analysis.scale.difference import difference_in
 from polscale_core.analysis.scale_results import as_results
 from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.corpus import Corpus, Text
 
 SEEDS = range(3)
+FRESH_SEEDS = range(3, 6)  # The built-in intervals were designed on the first three.
 MANIFESTOS, SPEECHES = "scaling/manifestos-2009-2011", "scaling/es-congreso-2020"
 WORDS_PER_BLOCK, MOST_BLOCKS = 300, 40
-OWN = {
-    "taxes": Dimension(low=("The rich should pay more tax.",), high=("Taxes should be cut.",)),
-    "asylum": Dimension(low=("We should take in more refugees.",), high=("Immigration must be limited.",)),
-}
+OWN = "immigration", "environment", "redistribution"
 
 
 def placing(data: Path) -> None:
@@ -60,12 +59,12 @@ def differences(data: Path) -> None:
 
 def built_in(data: Path) -> None:
     for folder in (MANIFESTOS, SPEECHES):
-        _named(data / folder, {name: ScaleSettings(dimension=name) for name in BUILT_IN_NAMES}, SEEDS)
+        _named(data / folder, {name: ScaleSettings(dimension=name) for name in BUILT_IN_NAMES}, FRESH_SEEDS)
 
 
 def own(data: Path) -> None:
     _named(
-        data / MANIFESTOS, {name: ScaleSettings(dimension=poles) for name, poles in OWN.items()}, SEEDS[:1]
+        data / MANIFESTOS, {name: ScaleSettings(dimension=reference(data, name)) for name in OWN}, SEEDS[:1]
     )
 
 
