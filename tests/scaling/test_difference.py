@@ -54,7 +54,9 @@ def test_every_method_gives_the_gap_and_each_sides_own_passages(manifestos, sett
 def test_parties_differ_and_halves_of_one_party_do_not():
     corpus = read(sittings(1), ReadOptions(group_by="speaker"))
     scale = scale_texts(corpus, ScaleSettings(method="wordshoal"))
-    assert difference(scale, "party=Amber", "blue").is_real
+    parties = difference(scale, "party=Amber", "blue")
+    assert parties.is_real
+    assert "Amber (party) and blue lie" in parties.verdict
     halves = difference(scale, ["Blue 0", "Blue 3", "Blue 4"], ["Blue 1", "Blue 2", "Blue 5"])
     assert not halves.is_real
     assert "cannot tell" in str(halves)

@@ -29,7 +29,10 @@ def test_distance_is_from_the_other_members_and_allows_for_the_interval():
     table = table.assign(
         speaker=table["label"], low=table.eval("position - margin"), high=table.eval("position + margin")
     )
-    found = members(table, "position").set_index("label")
+    later = table[:1].assign(label="a later month", position=-9.0, words=10)
+    found = members(pd.concat([table.assign(words=100), later], ignore_index=True), "position").set_index(
+        "label"
+    )
     assert list(found.index[:2]) == ["Cy", "Ana"] and set(found.index) == {
         "Ana",
         "Bo",

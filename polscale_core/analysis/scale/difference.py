@@ -1,5 +1,6 @@
 """Is the difference real? Two texts or groups on a scale, from its tables alone, so that saved numbers serve too."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ Side = str | Sequence[str]
 """A text's label, a group written as "party=SPD" or just "SPD", or several of those."""
 
 PASSAGES = 5
+_GROUP = re.compile(r"^([^=,]+)=([^=]+)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,8 @@ def difference_in(results: Results, first: Side, second: Side) -> Difference:
     }
     ends = results.summary.ends[:: -1 if gap > 0 else 1]
     passages = pd.concat(map(_passages, [results["passages"]] * 2, names, sides, ends), ignore_index=True)
-    verdict = _verdict(names, ends[0], abs(gap), margin, texts)
+    readable = [name if name in table.index else _GROUP.sub(r"\2 (\1)", name) for name in names]
+    verdict = _verdict(readable, ends[0], abs(gap), margin, texts)
     return Difference(
         names[0], names[1], gap, gap - margin, gap + margin, verdict, pd.DataFrame([summary]), passages
     )
@@ -148,8 +151,8 @@ def _passages(passages: pd.DataFrame, name: str, labels: list[str], end: str) ->
 def _verdict(names: list[str], end: str, gap: float, margin: float, texts: pd.DataFrame) -> str:
     digits = max(2, 1 - int(np.floor(np.log10(max(gap, margin, 1e-6)))))
     size = (
-        f"{names[0]} lies {gap:.{digits}f} further toward “{end}” than {names[1]} "
-        f"(95% interval {gap - margin:.{digits}f} to {gap + margin:.{digits}f})."
+        f"{names[0]} and {names[1]} lie {gap:.{digits}f} apart (95% interval {gap - margin:.{digits}f} to "
+        f"{gap + margin:.{digits}f}), with the first on the side marked “{end}”."
     )
     if gap <= margin:
         return f"These texts cannot tell. {size} The interval includes zero."

@@ -31,5 +31,7 @@ def members(table: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 
 def _members(table: pd.DataFrame) -> pd.DataFrame:
+    """A speaker with several texts, such as one for each period, counts once, by the longest."""
     found = table[(table["speaker"] != "") & (table["party"] != "") & table["position"].notna()]
-    return found.assign(party=apart_by_country(found["party"], found))
+    found = found.assign(party=apart_by_country(found["party"], found))
+    return found.sort_values("words", kind="stable").drop_duplicates(["speaker", "party"], keep="last")
