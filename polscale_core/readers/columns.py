@@ -9,6 +9,7 @@ import pandas as pd
 from polscale_core.memory import remembered
 from polscale_core.readers.contents import Cells, Table
 from polscale_core.readers.options import ReadOptions
+from polscale_core.readers.values import MISSING
 from polscale_core.text.language import language_code
 from polscale_core.text.normal import name_key, tidy
 
@@ -80,7 +81,7 @@ class TablePreview:
 def guess_roles(table: Table, options: ReadOptions) -> dict[str, str]:
     """The column for each role that has one, from the user's choices, the names and the first rows."""
     columns, rows = table.columns, table.sample
-    cells = {column: [cell for row in rows if (cell := row.get(column, "").strip())] for column in columns}
+    cells = {column: _filled(rows, column) for column in columns}
     chosen = {role: name and find_column(name, columns) for role, name in options.chosen().items()}
     roles = {role: column for role, column in chosen.items() if column is not None}
     for role, names in ((role, names) for role, names in NAMES.items() if role not in roles):
@@ -94,6 +95,8 @@ def guess_roles(table: Table, options: ReadOptions) -> dict[str, str]:
             named.sort(key=lambda column: _repeats(cells[column]))
         if role == "speaker":
             named += [column for column in free if column_key(column) == "name" and _repeats(cells[column])]
+        if role != "text":  # An empty column comes last, and is not ruled out: later rows may fill it.
+            named.sort(key=lambda column: not cells[column])
         if found := [column for column in named if column_key(column) == role or _suits(role, cells[column])]:
             roles[role] = found[0]
     return {role: column for role, column in roles.items() if column}
@@ -104,6 +107,11 @@ def signs_of_chair(columns: Sequence[str], roles: dict[str, str]) -> list[tuple[
     known = {column_key(column): column for column in columns} | roles
     signs = {name: sign for names, sign in _CHAIR.items() for name in names.split()}
     return [(known[name], re.compile(sign)) for name, sign in signs.items() if name in known]
+
+
+def _filled(rows: list[Cells], column: str) -> list[str]:
+    cells = (row.get(column, "").strip() for row in rows)
+    return [cell for cell in cells if cell[:5].lower() not in MISSING]
 
 
 def _repeats(cells: list[str]) -> bool:

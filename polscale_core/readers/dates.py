@@ -28,11 +28,21 @@ _YEAR_FIRST = re.compile(
 )
 _YEAR_LAST = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _MONTH_NAME = re.compile(r"(?=.*\d\d)(?=.*[^\W\d]{3}).{,49}")
-_YEAR_ONLY = re.compile(r"(?:\d\d?[-/.])?((?:1[6-9]|20)\d\d)(?:[-/]?[01]\d|[.,]0+)?")
+_YEAR = r"(?P<year>(?:1[6-9]|20)\d\d)"
+_YEAR_ONLY = re.compile(rf"{_YEAR}(?:[.,]0+|[-/]\d\d)?")
+_MONTH_ONLY = (
+    re.compile(rf"{_YEAR}(?: ?[-/mM年년] ?|(?=\d\d))(?P<month>0?[1-9]|1[0-2])(?:[月월]|\.0)?"),
+    re.compile(rf"(?P<month>0?[1-9]|1[0-2])[-/.] ?{_YEAR}"),
+)
+_NO_DAY = re.compile(r"(?!.*[^\W\d]{3}\W.*[^\W\d]{3})\D*\d{4}\D*")  # One word, so not "Jan-Mar 2020".
+_BARE_NUMBER = re.compile(r"-?\d{1,6}(?:[.,]\d+)?")
+_DAYS = re.compile(r"([1-9]\d{4})(?:[.,]\d+)?")
+_SECONDS = re.compile(r"(1\d{9}|[3-9]\d{8})(?:\d{3})?(?:\.\d+)?")  # Or milliseconds.
+_EXCEL, _STATA, _UNIX = date(1899, 12, 30), date(1960, 1, 1), date(1970, 1, 1)
 
 
 def with_dates(frame: pd.DataFrame, day_first: bool | None, sample: str) -> tuple[pd.DataFrame, list[str]]:
-    """`frame` with any "date" as yyyy-mm-dd and a "year" beside it, and what was wrong with the dates.
+    """`frame` with any "date" as yyyy-mm-dd or yyyy-mm and a "year" beside it, and what was wrong.
 
     A `sample` of the texts suggests the language of month names.
     """
@@ -48,7 +58,13 @@ def with_dates(frame: pd.DataFrame, day_first: bool | None, sample: str) -> tupl
                 f"{swapped[0]} could have the day or the month first, so only the year of such dates is used. "
                 "Say which comes first, or write them as yyyy-mm-dd."
             )
-        if unread := [f'"{each[:40]}"' for each in dates if not dates[each] and each.lower() not in MISSING]:
+        unread = [each for each in dates if not dates[each] and each.lower() not in MISSING]
+        if counts := [each for each in unread if _BARE_NUMBER.fullmatch(each) or _SECONDS.fullmatch(each)]:
+            faults.append(
+                f"no date was taken from the {listed('number', counts)}: Excel counts from 1900, Stata from "
+                "1960 and R from 1970, and the column does not show which is meant. Write yyyy-mm-dd."
+            )
+        if unread := [f'"{each[:40]}"' for each in sorted(set(unread) - set(counts))]:
             faults.append(f"no date was found in the {listed('value', unread)}. Write yyyy-mm-dd.")
     if "year" in frame:
         years = mapped(frame["year"], _year)
@@ -70,7 +86,7 @@ def _year(value: str) -> str:
 
 
 def _readings(days: list[str], day_first: bool | None, sample: str) -> dict[str, str]:
-    """Each day as yyyy-mm-dd, as yyyy or as "".
+    """Each day as yyyy-mm-dd, yyyy-mm, yyyy or as "".
 
     Where day and month could be swapped it gets only its year, unless `day_first` or another shows the order.
     """
@@ -81,7 +97,31 @@ def _readings(days: list[str], day_first: bool | None, sample: str) -> dict[str,
     named = [day for day in days if day not in numeric and _MONTH_NAME.fullmatch(day)]
     languages = _month_languages(named[:: len(named) // 12 + 1], sample) if named else []
     readings = {day: _numeric(match, day_first) for day, match in numeric.items()}
-    return readings | {day: _date(day, languages) for day in days if day not in numeric}
+    readings |= {day: _date(day, languages) for day in days if day not in numeric} | _counted(days)
+    # In a column of sessions, 2011/12 is not December.
+    pairs = [day for day in days if re.fullmatch(r"\d{4}[-/]\d\d", day)]
+    is_lone_month = len(pairs) == 1 and "-" in pairs[0]
+    if not is_lone_month and all(int(day[5:]) == (int(day[:4]) + 1) % 100 for day in pairs):
+        readings |= {day: day[:4] for day in pairs}
+    # Among numbers that are mostly no dates, a count such as 1826 looks like a year by chance.
+    bare = list(filter(_BARE_NUMBER.fullmatch, days))
+    if sum(not readings[day] for day in bare) > len(bare) / 2:
+        readings |= dict.fromkeys(bare, "")
+    return readings
+
+
+def _counted(values: list[str]) -> dict[str, str]:
+    """The dates of Excel's days and Unix seconds, where the largest in the column shows that they are such."""
+    horizon = date.today() + timedelta(days=366)
+    days = {value: timedelta(days=int(m[1])) for value in values if (m := _DAYS.fullmatch(value))}
+    days = {value: span for value, span in days.items() if _EXCEL + span < horizon}
+    seconds = {value: timedelta(seconds=int(m[1])) for value in values if (m := _SECONDS.fullmatch(value))}
+    dates: dict[str, str] = {}
+    if any(_STATA + span > horizon for span in days.values()):  # Too large for Stata, and so for R.
+        dates |= {value: str(_EXCEL + span) for value, span in days.items()}
+    if all(_UNIX + span < horizon for span in seconds.values()):
+        dates |= {value: str(_UNIX + span) for value, span in seconds.items()}
+    return dates
 
 
 def _numeric(match: re.Match[str], day_first: bool | None) -> str:
@@ -96,18 +136,15 @@ def _numeric(match: re.Match[str], day_first: bool | None) -> str:
 def _date(value: str, languages: list[str]) -> str:
     if match := _YEAR_FIRST.fullmatch(value):
         return _iso(*(int(number) for number in match.groups() if number))
+    if match := next(filter(None, (form.fullmatch(value) for form in _MONTH_ONLY)), None):
+        return f"{match['year']}-{match['month']:0>2}"
     if match := _YEAR_ONLY.fullmatch(value):
-        return match[1]
-    if re.fullmatch(r"[1-6]\d{4}(?:[.,]\d+)?", value):  # A spreadsheet's count of days.
-        return str(date(1899, 12, 30) + timedelta(days=int(value[:5])))
-    if match := re.fullmatch(
-        r"(1\d{9}|[3-9]\d{8})(?:\d{3})?(?:\.\d+)?", value
-    ):  # Unix seconds or milliseconds.
-        return str(date(1970, 1, 1) + timedelta(seconds=int(match[1])))
-    if not languages or len(value) >= 50:
+        return match["year"]
+    if not languages or len(value) >= 50 or _BARE_NUMBER.fullmatch(value) or _SECONDS.fullmatch(value):
         return ""
     if day := next(filter(None, (_with_month_name(value, code) for code in languages)), None):
-        return _iso(day.year if str(day.year) in value else _in_full(day.year % 100), day.month, day.day)
+        written = _iso(day.year if str(day.year) in value else _in_full(day.year % 100), day.month, day.day)
+        return written[:7] if _NO_DAY.fullmatch(value) else written
     return year[0] if (year := re.search(r"\b(?:1[6-9]|20)\d\d\b", value)) else ""
 
 
@@ -134,5 +171,7 @@ def _with_month_name(value: str, language: str) -> date | None:
     import dateparser
 
     with suppress(ValueError, OverflowError):
-        return dateparser.parse(value, languages=[language], settings=_STRICT)
+        # Strict parsing needs a day, and the 28th cannot be taken for a month.
+        whole = f"28 {value}" if _NO_DAY.fullmatch(value) else value
+        return dateparser.parse(whole, languages=[language], settings=_STRICT)
     return None

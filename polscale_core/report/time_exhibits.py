@@ -33,7 +33,7 @@ def _dates(table: pd.DataFrame) -> dict[str, pd.Series]:
     """The start of each text's day, month, quarter or year. Without metadata, a year in the label is the date."""
     in_label = pd.to_numeric(table["label"].str.extract(f"({_YEAR})")[0])
     years = pd.to_numeric(_column(table, "year"), errors="coerce").fillna(in_label)
-    days = pd.to_datetime(_column(table, "date"), format="%Y-%m-%d", errors="coerce")
+    days = pd.to_datetime(_column(table, "date"), format="ISO8601", errors="coerce")
     written = years.map("{:.0f}".format)
     # A month with one sitting has a date too, but belongs in line with the other months.
     if days.isna().any():
@@ -43,7 +43,7 @@ def _dates(table: pd.DataFrame) -> dict[str, pd.Series]:
                 return {"year": years + (numbers - 1) / count, "when": written + numbers.map(form.format)}
     return {
         "year": (days.dt.year + (days.dt.day_of_year - 1) / 366).fillna(years),
-        "when": days.dt.strftime("%Y-%m-%d").fillna(written),
+        "when": _column(table, "date").where(days.notna(), written),
     }
 
 

@@ -65,19 +65,35 @@ REPORT = (
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "count"),
+    ("old", "new"),
     [
-        ("percent", "per cent", 1),
-        ("said on Tuesday", "claimed Tuesday", 1),
-        ("wants the work to start", "hopes to begin", 1),
-        ("Ann Lee", "Bob Roe", 2),
-        ("40 percent", "60 percent", 2),
-        (
-            "has called a meeting for the same evening",
-            "threatens to strike unless it gets what it was promised",
-            2,
-        ),
+        ("could no longer", "could"),
+        ("wants the work", "never wants the work"),
+        ("cannot pay", "can pay"),
+        ("sides agree", "sides deny"),
+        ("Ann Lee", "Bob Roe"),
+        ("40 percent", "60 percent"),
     ],
 )
-def test_a_lightly_edited_copy_counts_once_unless_a_name_or_number_differs(old, new, count):
-    assert len(articles(REPORT, REPORT.replace(old, new))) == count
+def test_one_word_makes_a_long_report_another_article(old, new):
+    assert len(articles(REPORT, REPORT.replace(old, new))) == 2
+
+
+@pytest.mark.parametrize("column", ["party", "speaker"])
+@pytest.mark.parametrize("as_news", [False, True])
+def test_no_speech_or_manifesto_is_a_copy(column, as_news):
+    rows = [{column: name, "text": text} for name, text in zip("ABC", [REPORT, REPORT, BODY], strict=True)]
+    assert len(read(file("a.json", rows), articles=as_news)) == 3
+
+
+def test_two_editions_of_a_manifesto_are_both_kept():
+    assert len(read([file("draft.txt", BODY), file("final.txt", REPORT)])) == 2
+
+
+def test_a_byline_does_not_hide_a_copy_and_every_copy_is_named():
+    rows = [{"party": "Lantern", "text": BODY}]
+    rows += [{"outlet": "Courier", "author": name, "text": BODY} for name in "ABCDEFGH"]
+    corpus = read(file("a.json", rows), articles=True)
+    assert [text.parts[0].number for text in corpus.texts] == [1, 2]
+    named = [notice.subject for notice in corpus.notices if notice.message == "A copy of a.json, item 2."]
+    assert named == [f"a.json, item {number}" for number in range(3, 10)]

@@ -125,7 +125,7 @@ def test_wire_copies_are_dropped_but_articles_that_share_a_quotation_are_not():
     ]
     corpus = read(file("a.json", rows), articles=True)
     assert list(contents(corpus)) == ["own", "wire"]
-    assert "1 of 3 articles repeats another, which is counted once. See a.json, item 2" in said(corpus)
+    assert "1 of 3 articles repeats another, which is counted once." in said(corpus)
     assert len(read(file("a.json", rows), ReadOptions(filters=(("outlet", ("B",)),)), articles=True)) == 2
     assert len(read(file("a.json", rows))) == 3
 

@@ -41,9 +41,8 @@ def mentions_over_time(split: NameSplit) -> pd.DataFrame:
             {"date": pd.to_datetime([]), "camp": pd.array([], str), "mentions": np.zeros(0, int)}
         )
     days = (dates[usable].max() - dates[usable].min()).days
-    unit = next(
-        (unit for unit, length in (("D", 1), ("W", 7), ("M", 30)) if days <= _MOST_DATES * length), "Y"
-    )
+    units = [("D", 1), ("W", 7), ("M", 30)][2 if _are_months(dates) else 0 :]
+    unit = next((unit for unit, length in units if days <= _MOST_DATES * length), "Y")
     periods = dates[usable].to_period(unit)
     span, frames = pd.period_range(periods.min(), periods.max()), []
     for side, camp in enumerate(split.camps):
@@ -75,10 +74,11 @@ def sides_over_time(split: NameSplit) -> pd.DataFrame:
     count = min(MOST_PERIODS, dates.notna().sum() // FEWEST_IN_PART)
     period = np.ceil(pd.Series(dates).rank(method="max", pct=True).to_numpy() * count)
     parts = [period == number for number in np.unique(period[dates.notna()])]
+    form = "%Y-%m" if _are_months(dates) else "%Y-%m-%d"
     return _sides_in(
         split,
         "period",
-        {f"{dates[part].min():%Y-%m-%d} to {dates[part].max():%Y-%m-%d}": part for part in parts},
+        {f"{dates[part].min():{form}} to {dates[part].max():{form}}": part for part in parts},
     )
 
 
@@ -137,6 +137,11 @@ def _placed(split: NameSplit, cast: Cast) -> pd.DataFrame:
 def _dates(split: NameSplit) -> pd.DatetimeIndex:
     written = [text.metadata.get("date", "")[:10] for text in split.cast.mentions.articles.texts]
     return pd.to_datetime(written, format="ISO8601", errors="coerce")
+
+
+def _are_months(dates: pd.DatetimeIndex) -> bool:
+    """A date that names only its month stands on the first."""
+    return bool((dates.dropna().day == 1).all())
 
 
 def _outlets(split: NameSplit) -> pd.Series:
