@@ -14,8 +14,8 @@ def members(shown: Shown) -> Exhibit | None:
         return None
     table, summary = shown.results["members"], shown.results.summary
     reading = (
-        "The speaker most clearly apart from each party is named. One speaker's place is far less sure than a "
-        "party's, and also reflects the subjects that they speak on."
+        "One speaker's place is far less sure than a party's, and also reflects the subjects that they speak on. "
+        "Where any stand clearly apart from a party, the furthest is named."
     )
     note = unit_note(shown.results) + (
         "Points: speakers, larger for more words, and hollow if flagged. Bars: the parties' means."

@@ -50,11 +50,11 @@ def test_every_view_lists_the_texts_as_the_scale_does():
 
 
 def test_the_scale_draws_chance_inside_the_whole_interval_and_says_which_is_which():
-    shown = shown_of(SCORES)
+    shown = shown_of(SCORES.assign(score_margin=[0.5, 0.6, 2.0]))
     figure = shown.figure(scale_exhibits.positions(shown))
     whole, chance = (trace.error_x for trace in figure.data[:2])
     assert (list(whole.arrayminus), list(whole.array)) == ([3, 3, 3], [3, 3, 1])
-    assert list(chance.array) == [0.6, 0.5, 0.7]
+    assert (list(chance.arrayminus), list(chance.array)) == ([0.6, 0.5, 2], [0.6, 0.5, 1])
     assert chance.thickness > whole.thickness
     assert "Thick lines: 95% intervals for chance" in figure.layout.title.subtitle.text
 

@@ -88,9 +88,10 @@ def _intervals(table: pd.DataFrame, colour: str, thickness: float) -> list[dict[
     whole = {"array": table["high"] - table["position"], "arrayminus": table["position"] - table["low"]}
     if "margin" not in table:
         return [whole | style]
+    inner = {side: np.minimum(length, table["margin"]) for side, length in whole.items()}  # The scale ends.
     return [
         whole | style | {"color": translucent(colour, 0.55), "thickness": thickness * 2 / 3},
-        style | {"array": table["margin"], "thickness": thickness * 2},
+        inner | style | {"thickness": thickness * 2},
     ]
 
 

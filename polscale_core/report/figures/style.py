@@ -99,7 +99,7 @@ class Canvas:
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
             "hovermode": "closest",
-            "legend": legend | {"itemsizing": "constant"},
+            "legend": legend | {"itemsizing": "constant", "tracegroupgap": 0},
         }
         figure = go.Figure(traces, base | layout)
         if self.is_narrow:  # Or Plotly would make room for the legend a second time.
