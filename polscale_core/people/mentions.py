@@ -186,10 +186,9 @@ def _is_plain_word(articles: Articles, hit: _Hit, bearers: list[str]) -> bool:
 
 
 def _runs_on(articles: Articles, hit: _Hit, bearers: list[str]) -> bool:
-    """Whether the form opens another name, as in "Gordon Smith" or "Trump Tower". An inflected one does not."""
+    """Whether the form opens another name, as in "Gordon Smith" or "Trump Tower"."""
     after = _NEXT_NAME.match(articles.text, hit.end)
-    is_inflected = articles.keys[hit.start : hit.end] != hit.form
-    if after is None or is_inflected or articles.text[hit.start : hit.end].isupper():
+    if after is None or articles.text[hit.start : hit.end].isupper():
         return False
     nouns = articles.texts[hit.article].language in CAPITALISED_NOUNS
     return not nouns or not any(name.endswith(hit.form) for name in bearers)

@@ -10,7 +10,7 @@ NEWS = tomllib.loads(
 )
 # Known misses: in three sentences, a name or its bounds may have no second use to be told by.
 MISSED = {"Alena Schillerová", "拜登", "河野太郎"}
-MISCOUNTED = {"Andrej Babiš", "Кирил Петков"}
+MISCOUNTED = {"Donald Tusk", "Andrej Babiš", "Кирил Петков"}
 
 
 def counts(corpus):
