@@ -181,3 +181,11 @@ def test_groups_come_from_the_metadata_and_wordscores_has_a_report(evaluate, pla
     assert "N = 5 texts" in (tmp_path / "r.html").read_text()
     assert evaluate(*wordscores, "--column", "step", "--compare", "wordfish")[0]["texts"].tolist() == [5, 5]
     assert "Methods side by side" in (tmp_path / "r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("भाजपा", "कांग्रेस"), ("เพื่อไทย", "ก้าวไกล"), ("みどり", "みとり")]
+)
+def test_names_with_vowel_signs_or_voicing_marks_find_their_rows(first, second):
+    table = Upload("known.csv", f"party,position\n{first},2\n{second},7\n".encode())
+    assert (position(first, table), position(second, table)) == (2, 7)

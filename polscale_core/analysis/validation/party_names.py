@@ -18,7 +18,8 @@ MIN_CLIPPED = 3
 @remembered(50_000)
 def name_key(name: str) -> str:
     """A name without case, accents, punctuation or file ending. "D+" and "D-" stay apart."""
-    return key if (key := normal.name_key(without_ending(name).replace("+", "plus"))).isalnum() else ""
+    key = normal.name_key(without_ending(name).replace("+", "plus"))
+    return key if any(map(str.isalnum, key)) else ""
 
 
 def without_ending(name: str) -> str:
