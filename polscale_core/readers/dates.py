@@ -58,6 +58,11 @@ def with_dates(frame: pd.DataFrame, day_first: bool | None, sample: str) -> tupl
                 f"{swapped[0]} could have the day or the month first, so only the year of such dates is used. "
                 "Say which comes first, or write them as yyyy-mm-dd."
             )
+        if stamps := [day for day in readings if readings[day] and _SECONDS.fullmatch(day)]:
+            faults.append(
+                f"{stamps[0]} was read as Unix time, which gives {readings[stamps[0]]}. If it is a clock time from "
+                "Stata or SAS, which count from 1960, such dates are ten years late: write them as yyyy-mm-dd."
+            )
         unread = [each for each in dates if not dates[each] and each.lower() not in MISSING]
         if counts := [each for each in unread if _BARE_NUMBER.fullmatch(each) or _SECONDS.fullmatch(each)]:
             faults.append(

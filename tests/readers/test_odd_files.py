@@ -88,6 +88,13 @@ def test_unix_time_reaches_back_before_2001(stamp):
     assert text.metadata["date"] == "1998-05-05"
 
 
+def test_a_clock_time_that_may_be_statas_comes_with_its_reading():
+    # In Stata this is 1 January 2010.
+    notices = said(read(file("a.csv", f"date,text\n1577923200000,{ONE}\n")))
+    assert "2020-01-02" in notices and "Stata" in notices
+    assert "Stata" not in said(read(file("a.csv", f"date,text\n2010-01-01,{ONE}\n")))
+
+
 @pytest.mark.parametrize(("period", "value"), [("month", "2020-04"), ("quarter", "2020 Q2")])
 def test_rows_can_be_filtered_by_the_period_of_their_date(period, value):
     rows = [row | {"date": day} for row, day in zip(ROWS, ["2020-03-31", "2020-04-01"], strict=True)]
