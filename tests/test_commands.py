@@ -75,6 +75,9 @@ def test_an_earlier_result_in_the_input_folder_changes_nothing(polscale, manifes
         (["scale", MANIFESTOS, "--out", "no/folder.csv"], "no folder"),
         (["scale", MANIFESTOS, "--out", "."], "is a folder"),
         (["scale", MANIFESTOS, "--charts", KNOWN], "is a file"),
+        (["scale", MANIFESTOS, "--evidence", "-"], "Two tables would go to standard output"),
+        (["scale", MANIFESTOS, "--save", "-"], "cannot go to standard output"),
+        (["report", KNOWN, "--out", "-"], "cannot go to standard output"),
         (["scale", MANIFESTOS, "--out", MANIFESTOS], "one of the inputs"),
         (["scale", MANIFESTOS, "--reference", "Heimatbund 2024=far"], "far"),
         (["names", NEWS, "--beta", "1"], "threshold"),
@@ -161,6 +164,22 @@ def test_a_saved_study_gives_the_same_numbers_and_a_report(polscale, manifesto_f
         file.name for file in (tmp_path / "charts").iterdir()
     }
     assert "EU integration" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_dash_prints_the_evidence(polscale, tmp_path):
+    options = "--method", "wordfish", "--no-intervals", "--out", "scale.csv", "--evidence", "-"
+    status, out, _ = polscale("scale", MANIFESTOS, *options)
+    assert status == 0 and out.startswith("label,toward,")
+    assert [file.name for file in tmp_path.iterdir()] == ["scale.csv"]
+
+
+def test_a_study_is_known_under_any_name_and_a_zip_of_texts_is_not_one(polscale, tmp_path):
+    options = "--method", "wordfish", "--no-intervals"
+    _, table, _ = polscale("scale", MANIFESTOS, *options, "--save", "spring")
+    assert polscale("scale", "spring", "--save", "spring")[:2] == (0, table)
+    with zipfile.ZipFile("texts.zip", "w") as archive:
+        archive.writestr("study.json", pd.read_csv(MANIFESTOS).to_json(orient="records"))
+    assert polscale("scale", "texts.zip", *options)[0] == 0
 
 
 def test_saving_a_study_over_itself_keeps_its_files(polscale, tmp_path):

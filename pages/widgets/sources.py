@@ -15,7 +15,7 @@ from polscale_core.plurals import counted
 from polscale_core.readers import Upload
 from polscale_core.study.collection import Collection
 from polscale_core.study.model import Work
-from polscale_core.study.storage import SUFFIX
+from polscale_core.study.signature import SUFFIX
 
 FORMATS = (
     "TXT, Markdown, PDF, Word, ODT, RTF, EPUB, HTML, subtitles, CSV, Excel, JSON, "

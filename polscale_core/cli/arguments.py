@@ -123,7 +123,7 @@ def parser() -> argparse.ArgumentParser:
 def _job(commands: Any, name: str, summary: str) -> argparse.ArgumentParser:
     job = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
     job.add_argument(
-        "inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders, or one .polscale study"
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders, or one saved study"
     )
     job.add_argument("--out", type=Path, metavar="CSV", help="the result; standard output by default")
     job.add_argument("--report", type=Path, metavar="HTML", help="write the report")

@@ -7,7 +7,6 @@ from polscale_core.analysis.scale.difference import difference_in, groups_of, la
 from polscale_core.cli import inputs, outputs
 from polscale_core.cli.scale import chosen_study
 from polscale_core.corpus import Notice
-from polscale_core.files import csv_bytes, write_file
 
 
 def run(arguments: argparse.Namespace) -> list[Notice]:
@@ -16,7 +15,7 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
     found = difference_in(results, *arguments.between)
     outputs.write_result(found.table, arguments.out)
     if arguments.evidence:
-        write_file(arguments.evidence, csv_bytes(found.passages))
+        outputs.write_result(found.passages, arguments.evidence)
     # The report, the tables and the saved study show this difference too.
     ids = {text.label: text.id for text in study.parties.corpus.texts}
     first, second = (

@@ -7,7 +7,6 @@ from polscale_core.cli import inputs, outputs
 from polscale_core.cli.scale import chosen_study
 from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
-from polscale_core.files import csv_bytes, write_file
 from polscale_core.jobs.results import analyses, known_positions
 from polscale_core.readers import Upload
 from polscale_core.study.model import Parties
@@ -31,7 +30,7 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
     )
     study = replace(study, parties=replace(parties, check=check))
     if arguments.matches:
-        write_file(arguments.matches, csv_bytes(known_positions(study.parties).listing))
+        outputs.write_result(known_positions(study.parties).listing, arguments.matches)
     results, more = inputs.results_and_notices(study.parties, "validation")
     _, notices = inputs.results_and_notices(study.parties, "scale")
     outputs.write_result(results["comparison" if arguments.compare else "agreement"], arguments.out)

@@ -17,6 +17,7 @@ from polscale_core.readers import ReadOptions, Upload, read, uploads_from
 from polscale_core.results import Results
 from polscale_core.study.collection import Collection
 from polscale_core.study.model import Study, Work
+from polscale_core.study.signature import is_study
 from polscale_core.text.language import release_identifier
 
 NAMED_SKIPS = 3
@@ -52,7 +53,7 @@ def load_study(arguments: argparse.Namespace, job: str) -> Study:
     others = paths_of(arguments, [*OUTPUTS, *SIDE_INPUTS])
     if getattr(arguments, "on", None):
         return _with_placed(arguments, choices, others)
-    if any(path.suffix == ".polscale" for path in arguments.inputs):
+    if any(map(is_study, arguments.inputs)):
         if len(arguments.inputs) > 1 or choices or arguments.metadata:
             raise PolScaleError("A study holds its texts already. Give it alone, with no reading options.")
         return saved_study(arguments.inputs[0], arguments)
@@ -73,7 +74,7 @@ def load_study(arguments: argparse.Namespace, job: str) -> Study:
 def _with_placed(arguments: argparse.Namespace, choices: dict[str, Any], others: set[Path]) -> Study:
     from polscale_core.jobs.placing import with_placed
 
-    if any(path.suffix == ".polscale" for path in arguments.inputs):
+    if any(map(is_study, arguments.inputs)):
         raise PolScaleError("With --on, the inputs are the new texts. Give files or a folder, not a study.")
     study = saved_study(arguments.on, arguments)
     new = study.parties.texts.read_later(

@@ -13,8 +13,10 @@ from polscale_core.corpus import Notice
 from polscale_core.errors import PolScaleError
 from polscale_core.files import csv_bytes, write_file
 from polscale_core.study.model import Study
+from polscale_core.study.signature import is_study
 
 OUTPUTS = ("out", "report", "tables", "evidence", "issues", "matches", "graph", "save", "charts")
+PRINTABLE = ("out", "evidence", "issues", "matches")  # The CSV tables, for which "-" is standard output.
 SIDE_INPUTS = (
     "on",
     "stop_words",
@@ -46,6 +48,7 @@ def paths_of(arguments: argparse.Namespace, options: Iterable[str]) -> set[Path]
 
 def check_outputs(arguments: argparse.Namespace) -> None:
     """Fail before the long work. No output may take the place of an input, or of another output."""
+    _check_printed(arguments)
     inputs = [path for path in paths_of(arguments, ["inputs", "study", *SIDE_INPUTS]) if path.exists()]
     taken: set[str] = set()
     for name in OUTPUTS:
@@ -60,8 +63,18 @@ def check_outputs(arguments: argparse.Namespace) -> None:
             raise PolScaleError(f"There is no folder {path.parent}. Create it, or choose another place.")
         if path.exists() and path.is_dir() != (name == "charts"):
             raise PolScaleError(f"{path} is a {'folder' if path.is_dir() else 'file'}. Choose another name.")
-        if not (name == "save" and path.suffix == ".polscale"):
+        if not (name == "save" and is_study(path)):
             _check_not_input(path, inputs, is_folder=name == "charts")
+
+
+def _check_printed(arguments: argparse.Namespace) -> None:
+    printed = [name for name in OUTPUTS if str(getattr(arguments, name, None)) == "-"]
+    if not set(printed).issubset(PRINTABLE):
+        raise PolScaleError(
+            "A study, report, graph, ZIP or chart cannot go to standard output. Give it a name."
+        )
+    if len(printed) > 1 or (printed and arguments.out is None):
+        raise PolScaleError("Two tables would go to standard output. Give one a file, as with --out.")
 
 
 def _check_not_input(path: Path, inputs: list[Path], *, is_folder: bool) -> None:

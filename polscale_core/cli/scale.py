@@ -32,9 +32,9 @@ def run(arguments: argparse.Namespace) -> list[Notice]:
         raise PolScaleError("--issues needs a built-in dimension. Leave out --dimension and --method.")
     outputs.write_result(results["scale"], arguments.out)
     if arguments.evidence:
-        write_file(arguments.evidence, csv_bytes(results["passages"]))
+        outputs.write_result(results["passages"], arguments.evidence)
     if arguments.issues:
-        write_file(arguments.issues, csv_bytes(results["issues"]))
+        outputs.write_result(results["issues"], arguments.issues)
     if arguments.graph:
         from polscale_core.report.figures.network import nearest_edges
 

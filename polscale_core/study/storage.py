@@ -4,7 +4,6 @@ import io
 import json
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,12 +18,12 @@ from polscale_core.study import choices_json, migration
 from polscale_core.study.archive import Entry, Reader, Writer
 from polscale_core.study.collection import NO_TEXTS
 from polscale_core.study.model import Study, Work
+from polscale_core.study.signature import BROKEN_ZIP, FORMAT, MANIFEST
 from polscale_core.version import VERSION as POLSCALE
 
-SUFFIX, FORMAT, VERSION = ".polscale", "polscale-study", 2
-MANIFEST, VECTORS = "study.json", "vectors.bin"
+VERSION = 2
+VECTORS = "vectors.bin"
 MAX_STUDY_MB = 3 * MAX_UNPACKED_MB  # It may hold the files, and their texts too.
-_BROKEN_ZIP = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
 _WRONG_CONTENT = LookupError, AttributeError, ValueError, TypeError
 
 
@@ -93,7 +92,7 @@ def opened(source: Path | str | Upload) -> Iterator[tuple[Entry, Reader]]:
         raise PolScaleError(
             f"Could not open {name}: {error.strerror or 'damaged'}. Check the file."
         ) from error
-    except _BROKEN_ZIP + _WRONG_CONTENT as error:
+    except BROKEN_ZIP + _WRONG_CONTENT as error:
         raise PolScaleError(f"{name} is damaged, or is not a PolScale study. Check the file.") from error
 
 
