@@ -13,8 +13,9 @@ from pages.widgets.table_options import table_options
 from pages.widgets.text_viewer import text_viewer
 from polscale_core.analysis.scale.suggestion import Suggestion, suggestion
 from polscale_core.choices import METHODS
+from polscale_core.corpus import numbered
 from polscale_core.errors import PolScaleError
-from polscale_core.plurals import counted, numbered
+from polscale_core.plurals import counted
 from polscale_core.readers import Upload
 from polscale_core.study.collection import Collection
 from polscale_core.study.inventory import LANGUAGE_CHOICES, inventory, with_cell

@@ -17,8 +17,16 @@ def short_id(*pieces: object) -> str:
 
 def unused_label(label: str, taken: Container[str], first: int = 2) -> str:
     """`label`, or else the first of "label (2)", "label (3)" and so on that is not taken."""
-    numbered = (f"{label} ({number})" for number in count(first))
-    return next(each for each in chain([label], numbered) if each not in taken)
+    others = (f"{label} ({number})" for number in count(first))
+    return next(each for each in chain([label], others) if each not in taken)
+
+
+def numbered(labels: Mapping[str, str]) -> dict[str, str]:
+    """Each key's label, with namesakes told apart in their order: "Tax", "Tax (2)"."""
+    keys: dict[str, str] = {}
+    for key, label in labels.items():
+        keys[unused_label(label, keys)] = key
+    return {key: label for label, key in keys.items()}
 
 
 @dataclass(frozen=True, slots=True)

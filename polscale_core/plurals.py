@@ -1,6 +1,4 @@
-"""Counts in messages and names."""
-
-from itertools import chain, count
+"""Counts in messages."""
 
 _IRREGULAR = {"person": "people", "party": "parties", "speech": "speeches"}
 
@@ -11,12 +9,3 @@ def plural(noun: str, number: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {plural(noun, number)}"
-
-
-def numbered(names: dict[str, str]) -> dict[str, str]:
-    """Namesakes told apart in their order: "Tax", "Tax (2)"."""
-    keys: dict[str, str] = {}
-    for key, name in names.items():
-        tries = chain([name], (f"{name} ({number})" for number in count(2)))
-        keys[next(each for each in tries if each not in keys)] = key
-    return {key: name for name, key in keys.items()}

@@ -60,6 +60,12 @@ def apart_by_country(names: pd.Series, table: pd.DataFrame) -> pd.Series:
     return names.mask(is_shared & (table["country"] != ""), names + " (" + table["country"] + ")")
 
 
+def measure_of(results: Results, name: str = "scale") -> str:
+    """The column that is charted and compared: the score, unless the analysis gave it no range to be shown on."""
+    shows_score = "score" in results[name] and results.summary.facts.get("score_range") != []
+    return "score" if shows_score else "position"
+
+
 def chance_margin(table: pd.DataFrame, measure: str) -> pd.Series:
     """Half of each text's 95% interval for chance alone, or 0 without intervals.
 

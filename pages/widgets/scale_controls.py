@@ -12,8 +12,7 @@ from pages.widgets.session import SCALE
 from pages.widgets.vector_controls import vector_controls
 from polscale_core.analysis.scale.debates import has_debates
 from polscale_core.choices import BUILT_IN_NAMES, DIMENSIONS, ISSUES, MEASURES, METHODS
-from polscale_core.corpus import Corpus
-from polscale_core.plurals import numbered
+from polscale_core.corpus import Corpus, numbered
 from polscale_core.settings.scale import Named
 from polscale_core.study.scale_choices import ScaleChoices
 

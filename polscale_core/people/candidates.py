@@ -97,9 +97,8 @@ def _between_titles(run: str, start: int) -> Iterator[Span]:
         needs_surname = key(before) in (given_names() if len(piece) == 1 else words("particles"))
         ends_name = word.end() == len(run) and needs_surname and before.istitle()
         is_acronym = word[0].isupper() and word[0].isalpha() and 2 < len(plain) < 5
-        if plain in words("generations") or (
-            ends_name and not is_acronym
-        ):  # "Julie Bishop", "Bruno Le Maire"
+        # A title can be a surname: "Julie Bishop", "Bruno Le Maire".
+        if plain in words("generations") or (ends_name and not is_acronym):
             piece.append(word)
         elif plain in words("styles"):
             pieces.append([word])

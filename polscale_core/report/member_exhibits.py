@@ -4,7 +4,8 @@ from functools import partial
 
 from polscale_core.report.exhibit import Exhibit, Shown
 from polscale_core.report.figures import strips
-from polscale_core.report.scale_exhibits import measure_of, unit_note
+from polscale_core.report.scale_exhibits import unit_note
+from polscale_core.results import measure_of
 
 FURTHEST = 15
 

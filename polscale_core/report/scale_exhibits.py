@@ -11,7 +11,7 @@ from polscale_core.report.figures import grids, network, points, rows
 from polscale_core.report.figures.palette import MAX_GROUPS
 from polscale_core.report.figures.style import between_ends, plain
 from polscale_core.results import MEASURES as INTERVALS
-from polscale_core.results import Results, chance_margin
+from polscale_core.results import Results, chance_margin, measure_of
 
 PLOTTED_WORDS = 2500
 _UNDIRECTED = (
@@ -43,13 +43,6 @@ def group_columns(results: Results, name: str = "scale") -> list[str]:
 
 def colour_groups(results: Results, colour_by: str, name: str) -> pd.Series | str:
     return results[name][colour_by] if colour_by in group_columns(results, name) else ""
-
-
-def measure_of(results: Results, name: str = "scale") -> str:
-    """The column that charts show: the score, unless the analysis gave it no range to be shown on."""
-    return (
-        "score" if "score" in results[name] and results.summary.facts.get("score_range") != [] else "position"
-    )
 
 
 def in_order(results: Results) -> pd.DataFrame:

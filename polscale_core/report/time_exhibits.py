@@ -12,10 +12,8 @@ from polscale_core.report.scale_exhibits import grouped_table, marks_note, unit_
 from polscale_core.results import apart_by_country
 
 _YEAR = r"(?<!\d)(?:1[89]|20)\d\d(?!\d)"
-_PERIODS = {
-    "month": (12, "-{:02.0f}"),
-    "quarter": (4, " Q{:.0f}"),
-}  # How many a year has, and how one is written.
+# How many of each a year has, and how one is written.
+_PERIODS = {"month": (12, "-{:02.0f}"), "quarter": (4, " Q{:.0f}")}
 
 
 def timeline(table: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from polscale_core.corpus import Corpus, Notice, Text, unused_label
+from polscale_core.corpus import Corpus, Notice, Text, numbered
 from polscale_core.errors import PolScaleError
 from polscale_core.memory import remembered
 from polscale_core.readers import Inputs, Preview, ReadOptions, Records, Upload, is_clutter, read_records
@@ -98,10 +98,8 @@ class Collection:
             return found
         texts = [self._edited(text) for text in _without(found, edits.removed)]
         # A label that the analyst gave outranks the same one from a later upload.
-        taken: dict[str, str] = {}
-        for text in sorted(texts, key=lambda text: text.id not in edits.labels):
-            taken[unused_label(text.label, taken)] = text.id
-        labels = {text_id: label for label, text_id in taken.items()}
+        ranked = sorted(texts, key=lambda text: text.id not in edits.labels)
+        labels = numbered({text.id: text.label for text in ranked})
         return tuple(replace(text, label=labels[text.id]) for text in texts)
 
     def _edited(self, text: Text) -> Text:

@@ -36,9 +36,8 @@ def split_passages(parts: list[str], language: str, segment: Segmenter) -> Passa
     """Split `parts`, all in one language. Where the lines happen to wrap makes no difference."""
     joined = pa.array([f" {_PART} ".join(spaced(part, language, segment) for part in parts)])
     marked = pc.replace_substring(joined, "\n\n", f" {_PARAGRAPH} ")
-    tokens = (
-        pc.ascii_split_whitespace(marked).flatten().dictionary_encode()
-    )  # The normaliser leaves no other.
+    # The normaliser leaves no space but ASCII's.
+    tokens = pc.ascii_split_whitespace(marked).flatten().dictionary_encode()
     strings, ids = tokens.dictionary, tokens.indices.to_numpy()
 
     def where(test: pa.Array) -> np.ndarray:

@@ -8,9 +8,8 @@ import pytest
 
 from polscale_core import PolScaleError, ScaleSettings, scale_texts
 from polscale_core.analysis.scale_results import scale_results
-from polscale_core.corpus import Corpus
+from polscale_core.corpus import Corpus, numbered
 from polscale_core.files import csv_bytes, graphml_bytes, write_file
-from polscale_core.plurals import numbered
 from polscale_core.report.exhibit import Shown
 from polscale_core.report.figures.network import nearest_edges
 from polscale_core.report.time_exhibits import over_time, timeline

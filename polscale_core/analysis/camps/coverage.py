@@ -41,7 +41,7 @@ def mentions_over_time(split: NameSplit) -> pd.DataFrame:
             {"date": pd.to_datetime([]), "camp": pd.array([], str), "mentions": np.zeros(0, int)}
         )
     days = (dates[usable].max() - dates[usable].min()).days
-    units = [("D", 1), ("W", 7), ("M", 30)][2 if _are_months(dates) else 0 :]
+    units = [("M", 30)] if _are_months(dates) else [("D", 1), ("W", 7), ("M", 30)]
     unit = next((unit for unit, length in units if days <= _MOST_DATES * length), "Y")
     periods = dates[usable].to_period(unit)
     span, frames = pd.period_range(periods.min(), periods.max()), []
@@ -111,10 +111,8 @@ def _placed(split: NameSplit, cast: Cast) -> pd.DataFrame:
     mentions = np.bincount(cast.person[chosen], minlength=cast.size)
     articles = cast.articles_with(chosen)
     pulls = np.array(list(pulls_in(cast, split.settings, split.placement, cast.whole).values()))
-    whole, halves = (
-        pulls.sum(axis=0),
-        sum(pulls_in(cast, split.settings, split.placement, cast.halves).values()),
-    )
+    whole = pulls.sum(axis=0)
+    halves = sum(pulls_in(cast, split.settings, split.placement, cast.halves).values())
     sides = np.argmax(whole, axis=2)[0]
     stability = ((np.argmax(halves, axis=2) == sides) & np.any(halves, axis=2)).mean(axis=0) * (articles > 0)
     # Someone who changed sides may have no camp overall, but then not for being described as an outsider.

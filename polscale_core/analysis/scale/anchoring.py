@@ -65,7 +65,9 @@ def anchored(
         return table, [*notices, Notice("Fitted anew", REFITTED)]
     old = pd.DataFrame.from_dict(dict(anchors.rows), orient="index", columns=list(anchors.columns))
     old = old.reindex([text.digest for text in texts]).set_axis(table.index)
-    old, scatters = old if anchors.flipped == settings.flip else flipped(old, score_range), []
+    if anchors.flipped != settings.flip:
+        old = flipped(old, score_range)
+    scatters = []
     for measure in old.columns.intersection(table.columns).intersection(list(MEASURES)):
         both = old[measure].notna() & table[measure].notna()
         then, now = old[measure][both].to_numpy(), table[measure][both].to_numpy()

@@ -168,11 +168,9 @@ def _refit_deviations(runs: _Runs, theta: np.ndarray, seed: int) -> np.ndarray:
 
     Refits are dear, so there are few, and the margin comes from their spread instead of a quantile.
     """
-    first, sizes, fitted = (
-        np.searchsorted(runs.text, runs.text),
-        np.bincount(runs.text)[runs.text],
-        runs.fitted,
-    )
+    # For each run, its text's first run and number of runs.
+    first, sizes = np.searchsorted(runs.text, runs.text), np.bincount(runs.text)[runs.text]
+    fitted = runs.fitted
 
     def deviation(random: np.random.Generator) -> np.ndarray:
         drawn = runs.sums(first + random.integers(sizes))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from polscale_core.errors import PolScaleError
 from polscale_core.methods.contrast import contrast_margin
-from polscale_core.results import Results, chance_margin
+from polscale_core.results import Results, chance_margin, measure_of
 from polscale_core.text.normal import folded
 
 Side = str | Sequence[str]
@@ -62,7 +62,7 @@ def difference_in(results: Results, first: Side, second: Side) -> Difference:
     names = [side if isinstance(side, str) else ", ".join(side) for side in (first, second)]
     texts = table.loc[[*sides[0], *sides[1]]]
     _check_comparable(texts, results.summary.facts["method"])
-    measure = "score" if results.summary.facts.get("score_range") else "position"
+    measure = measure_of(results)
     values, in_first = texts[measure].to_numpy(), texts.index.isin(sides[0])
     draws = results["resamples"].loc[texts.index].to_numpy() if "resamples" in results else None
     means = values[in_first].mean(), values[~in_first].mean()
