@@ -1,33 +1,50 @@
-"""Rebuild assets/dimensions/weights.npz, and print its accuracy: python -m training.dimensions DATA WORK
+"""Rebuild the weights in assets/dimensions, and print their accuracy: python -m training.dimensions DATA WORK
 
-DATA holds the corpora that docs/model-card.md lists. WORK keeps the heads fitted without each country, so that a
-run can be stopped and resumed; empty it after a change to the labels or the networks.
+DATA holds the corpora that docs/model-card.md lists. WORK keeps each finished network, so that a run can be stopped
+and resumed; empty it after a change to the labels or the networks.
 """
 
 import argparse
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from safetensors.numpy import save_file
 from scipy.optimize import least_squares
 
 from polscale_core.analysis.scale.built_in import built_in_dimension, calibrated, uncalibrated
 from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
 from polscale_core.choices import BUILT_IN_NAMES, score_range
-from polscale_core.models.heads import WEIGHTS_FILE, Heads
+from polscale_core.models.heads import SHIPPED, TUNING_FILE, WEIGHTS_FILE, Heads
 from training.accuracy import print_accuracy
 from training.examples import examples
 from training.gold import Run, runs
-from training.networks import Encoded, fit_heads
+from training.networks import Encoded, fit_networks
 
+# Countries are left out a group at a time, since tuning is slow. Those that share a language are in different groups.
+FOLDS = (("DE", "FR", "HU", "US"), ("AT", "DK", "ES", "GB"), ("EP", "NL", "PT"))
 NOT_PARTIES = ("speakers", "us-senate-press-2005-2007")
 
 
-def save(heads: Heads, file: Path) -> None:
-    np.savez_compressed(file, **{name: array.astype(np.float16) for name, array in asdict(heads).items()})
+def save(folder: Path, arrays: dict[str, np.ndarray]) -> None:
+    np.savez_compressed(
+        folder / WEIGHTS_FILE, **{name: array.astype(np.float16) for name, array in arrays.items()}
+    )
+
+
+def fitted_without(countries: Sequence[str], work: Path, encoded: Callable[[], Encoded]) -> Path:
+    """The folder of networks that never saw `countries`."""
+    folder = work / "-".join(("without", *countries))
+    if not (folder / WEIGHTS_FILE).exists():
+        arrays, tuning = fit_networks(encoded().without(countries), work)
+        folder.mkdir(exist_ok=True)
+        save_file(tuning, folder / TUNING_FILE)
+        save(folder, arrays)
+    return folder
 
 
 def _with_known(run: Run, name: str, columns: dict[str, np.ndarray]) -> pd.DataFrame:
@@ -63,23 +80,22 @@ def _line(table: pd.DataFrame, span: tuple[int, int]) -> tuple[float, float, flo
 
 
 def main(data: Path, work: Path) -> None:
-    encoded = cache(lambda: Encoded.of(examples(data)))
-
-    @cache
-    def without(country: str) -> Heads:
-        if not (file := work / f"without-{country}.npz").exists():
-            save(fit_heads(encoded().without(country)), file)
-        return Heads.load(file)
-
     work.mkdir(parents=True, exist_ok=True)
+    encoded = cache(lambda: Encoded.of(examples(data), work))
+    whole, *folds = (fitted_without(countries, work, encoded) for countries in ((), *FOLDS))
+    encoded.cache_clear()
+    without = {
+        country: heads for fold, heads in zip(FOLDS, map(Heads.load, folds), strict=True) for country in fold
+    }
     tests = list(runs(data))
     parties = [run for run in tests if run.kind not in NOT_PARTIES]
-    raw = pd.concat(table for run in parties for table in sides(run, without(run.country)))
-    save(replace(without("nothing"), calibration=calibration(raw)), WEIGHTS_FILE)
+    raw = pd.concat(table for run in parties for table in sides(run, without[run.country]))
+    save(SHIPPED, dict(np.load(whole / WEIGHTS_FILE)) | {"calibration": calibration(raw)})
+    shutil.copy(whole / TUNING_FILE, SHIPPED)
     tables: list[pd.DataFrame] = []
     for run in tests:
         line = calibration(raw[raw["country"] != run.country])
-        tables += results(run, replace(without(run.country), calibration=line))
+        tables += results(run, replace(without[run.country], calibration=line))
     left_out = pd.concat(tables)
     left_out.to_csv(work / "left-out.csv", index=False)
     print_accuracy(left_out)

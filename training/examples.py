@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -76,21 +77,27 @@ def _framed() -> pd.DataFrame:
     return table.join(signed).assign(country="", origin="framed", kind=table["sign"].map({1: "P", -1: "X"}))
 
 
+@cache
 def _names() -> list[str]:
     return re.split(r"; |\n", (HERE / "swapped-names.txt").read_text(encoding="utf-8").strip())
 
 
-def renamed(passages: pd.Series, count: int) -> pd.Series:
-    """Some of `passages` with other names in them: those that have a name, and `count` that get one in front."""
-    names = _names()
-    pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})\b")
+def renamed(passages: pd.Series) -> pd.Series:
+    """With each party or politician replaced by any other, so that a name says nothing about the label."""
+    pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(_names(), key=len, reverse=True)))})\b")
+    return passages.map(lambda text: pattern.sub(lambda name: _any_name(text + name[0]), text))
 
-    def pick(seed: str) -> str:
-        return names[int(digest(seed), 16) % len(names)]
 
-    swapped = passages.map(lambda text: pattern.sub(lambda name: pick(text + name[0]), text))
-    headed = passages[swapped == passages].sort_values(key=lambda texts: texts.map(digest))[:count]
-    return pd.concat([swapped[swapped != passages], headed.map(lambda text: f"{pick(text)}: {text}")])
+def twins(passages: pd.Series, count: int) -> pd.Series:
+    """For some of the `renamed` passages, one that differs by its names alone: their own, or one put in front."""
+    drawn = passages.sort_values(key=lambda texts: texts.map(digest))
+    is_named = renamed(drawn) != drawn
+    headed = drawn[~is_named][: count // 3].map(lambda text: f"{_any_name(text)}: {text}")
+    return pd.concat([drawn[is_named][: count - len(headed)], headed])
+
+
+def _any_name(seed: str) -> str:
+    return _names()[int(digest(seed), 16) % len(_names())]
 
 
 def real_passages(data: Path) -> pd.DataFrame:
@@ -109,6 +116,9 @@ def _texts(data: Path) -> Iterator[tuple[str, str, list[str]]]:
             for text in gold_table(folder).itertuples():
                 content = (folder / "texts" / f"{text.label}.txt").read_text(encoding="utf-8")
                 yield text.country, text.language, [content]
+        elif (comments := data / "stance" / name / "data.csv.gz").exists():
+            table = pd.read_csv(comments)
+            yield "", table["language"][0], list(table["text"].dropna())
         else:
             for _, party in pd.read_csv(data / "speeches" / name / "speeches.csv.gz").groupby("party"):
                 yield *country_and_language(name), list(party["text"])

@@ -1,62 +1,100 @@
-"""Fit the heads of the built-in dimensions on frozen vectors. This is the only part that needs PyTorch."""
+"""Fit the networks of the built-in dimensions, and tune the encoder with them. It needs PyTorch."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from polscale_core.analysis.scale.sample import vectors_of
 from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.methods.arrays import unit
-from polscale_core.models.heads import COUNT, Heads, likeness, whitened
+from polscale_core.models.conversion import LARGE
+from polscale_core.models.encoder import encode
+from polscale_core.models.heads import COUNT, likeness, whitened
 from polscale_core.models.word_space import rough_vectors
+from polscale_core.progress import Step
 from polscale_core.settings.dimensions import built_in
-from training.examples import SIDES, renamed
+from training.examples import SIDES, renamed, twins
+from training.upper_layers import UpperLayers, lower_states
 
 WEIGHT_OF = {"random": 1.0, "chosen": 1.0, "written": 2.0, "claim": 0.5, "opposite": 0.5, "framed": 0.5}
 WHITENING, WHITENING_FLOOR = 0.2, 0.3
-NAME_DIRECTIONS, NAME_PENALTY, HEADED_PASSAGES = 24, 8.0, 1000
-BATCH = 256
+NAME_DIRECTIONS, NAME_PENALTY, TWINS = 24, 24.0, 3000
+ROWS_PER_BATCH, PIECES_PER_BATCH = 256, 1400
+# Tuning sees only some of a long passage's pieces, which by then have all heard of each other. It saves a third.
+WHOLE_UP_TO, SHARE_OF_THE_REST = 18, 0.55
+ORDINARY_PASSAGES = 3000
 
-Loss = Callable[[torch.nn.Sequential, torch.Tensor], torch.Tensor]
+Batch = Callable[[], torch.Tensor]
+"""The loss of some examples, under the present weights."""
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """The examples with their vectors. `renamed` has the vectors of the rows `originals`, with other names."""
+    """The examples, with the published encoder's `vectors`. `table` keeps its index when rows are left out.
+
+    `states` are those of the renamed texts. A row's twin differs from it by names alone.
+    """
 
     table: pd.DataFrame
     vectors: np.ndarray
     word_sums: np.ndarray
-    originals: np.ndarray
-    renamed: np.ndarray
+    states: list[torch.Tensor]
+    twin_states: dict[int, torch.Tensor]
+    name_effects: np.ndarray
 
     @classmethod
-    def of(cls, table: pd.DataFrame) -> "Encoded":
-        texts = table["text"].tolist()
-        others = renamed(table["text"][~table["origin"].isin(["claim", "opposite"])], HEADED_PASSAGES)
-        vectors = vectors_of(texts), unit(rough_vectors(texts))
-        return cls(table, *vectors, np.array(others.index), vectors_of(others.tolist()))
+    def of(cls, table: pd.DataFrame, work: Path) -> "Encoded":
+        def vectors(texts: pd.Series) -> np.ndarray:
+            return unit(encode(list(texts), model=LARGE))
 
-    def without(self, country: str) -> "Encoded":
-        kept = (self.table["country"] != country).to_numpy()
-        pairs = kept[self.originals]
-        places = (np.cumsum(kept) - 1)[self.originals[pairs]]
-        return Encoded(
-            self.table[kept], self.vectors[kept], self.word_sums[kept], places, self.renamed[pairs]
+        texts = renamed(table["text"])
+        others = twins(table["text"][table["origin"].isin(["random", "chosen", "written"])], TWINS)
+        states = lower_states([*texts, *others], work)
+        return cls(
+            table,
+            vectors(table["text"]),
+            unit(rough_vectors(list(texts))),
+            states[: len(texts)],
+            dict(zip(others.index, states[len(texts) :], strict=True)),
+            vectors(others) - vectors(texts[others.index]),
         )
 
+    def without(self, countries: Sequence[str]) -> "Encoded":
+        return replace(self, table=self.table[~self.table["country"].isin(countries)])
 
-def fit_heads(data: Encoded) -> Heads:
-    """Heads that are not yet calibrated."""
-    ordinary = data.vectors[data.table["origin"] == "random"]
-    whitening = _whitening(ordinary, data.renamed - data.vectors[data.originals])
-    statements, poles = _statements(whitened(ordinary, whitening), whitening)
-    calibration = np.array([[1.0], [0.0], [0.0]]).repeat(COUNT, axis=1)
-    return Heads(*_skimmer(data), *_reader(data, whitening), whitening, statements, poles, calibration)
+
+def fit_networks(data: Encoded, work: Path) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
+    """The arrays of `Heads`, not yet calibrated, and the encoder's tuning."""
+    torch.manual_seed(0)
+    ordinary = data.table.index[data.table["origin"] == "random"]
+    whitening = _whitening(data.vectors[ordinary], data.name_effects)
+    upper = UpperLayers(work)
+    reader = _reader(data, whitening, upper)
+
+    def tuned(states: Sequence[torch.Tensor]) -> np.ndarray:
+        with torch.no_grad():
+            vectors = [upper(states[start : start + 32]) for start in range(0, len(states), 32)]
+        return whitened(torch.cat(vectors).numpy(), whitening)
+
+    poles = [getattr(built_in(name), end) for end in ("low", "high") for name in BUILT_IN_NAMES]
+    distinct = list(dict.fromkeys(statement for pole in poles for statement in pole))
+    statements = tuned(lower_states(distinct, work))
+    passages = tuned(
+        sorted((data.states[row] for row in ordinary[:: len(ordinary) // ORDINARY_PASSAGES]), key=len)
+    )
+    # Each statement counts alike over ordinary passages, so one that resembles everything cannot outvote the rest.
+    shares = np.array([np.isin(distinct, pole) / len(pole) for pole in poles]).T
+    arrays = {
+        "whitening": whitening,
+        "statements": statements,
+        "poles": shares / likeness(passages, statements).mean(axis=0)[:, None],
+        "calibration": np.array([[1.0], [0.0], [0.0]]).repeat(COUNT, axis=1),
+    }
+    return arrays | reader | _skimmer(data), upper.factors()
 
 
 def _whitening(vectors: np.ndarray, name_effects: np.ndarray) -> np.ndarray:
@@ -68,96 +106,140 @@ def _whitening(vectors: np.ndarray, name_effects: np.ndarray) -> np.ndarray:
     return np.vstack([damping, -vectors.mean(axis=0) @ damping]).astype(np.float32)
 
 
-def _statements(ordinary: np.ndarray, whitening: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each statement counts alike over ordinary passages, so one that resembles everything cannot outvote the rest."""
-    poles = [getattr(built_in(name), end) for end in ("low", "high") for name in BUILT_IN_NAMES]
-    distinct = list(dict.fromkeys(statement for pole in poles for statement in pole))
-    vectors = whitened(vectors_of(distinct), whitening)
-    shares = np.array([np.isin(distinct, pole) / len(pole) for pole in poles]).T
-    return vectors, (shares / likeness(ordinary, vectors).mean(axis=0)[:, None]).astype(np.float32)
-
-
-def _skimmer(data: Encoded) -> tuple[np.ndarray, np.ndarray]:
-    natural = (data.table["origin"] != "framed").to_numpy()
-    about = torch.tensor(data.table[SIDES][natural].notna().to_numpy(np.float32))
-    word_sums = data.word_sums[natural]
+def _skimmer(data: Encoded) -> dict[str, np.ndarray]:
+    table = data.table[data.table["origin"] != "framed"]
+    about = torch.tensor(table[SIDES].notna().to_numpy(np.float32))
+    word_sums = data.word_sums[table.index]
     centre, spread = word_sums.mean(axis=0), word_sums.std()
-    inputs = torch.tensor((word_sums - centre) / spread)
-
-    def loss(network: torch.nn.Sequential, rows: torch.Tensor) -> torch.Tensor:
-        return _surprise(network(inputs[rows]), about[rows]).mean()
-
-    inner, outer = _fitted(loss, about, inputs.shape[1], 256, COUNT)
+    network = _network(word_sums.shape[1], 256, about)
+    _fit(network, torch.tensor((word_sums - centre) / spread), about, torch.ones_like(about), epochs=6)
+    inner, outer = _layers(network)
     inner[:-1] /= spread
     inner[-1] -= centre @ inner[:-1]
-    return inner, outer
+    return {"skimmer_inner": inner, "skimmer_outer": outer}
 
 
-def _reader(data: Encoded, whitening: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    gain = data.vectors.shape[1] ** 0.5
-    inputs, others = (torch.tensor(whitened(each, whitening) * gain) for each in (data.vectors, data.renamed))
-    labels = torch.tensor(data.table[SIDES].to_numpy(np.float32))
+def _reader(data: Encoded, whitening: np.ndarray, upper: UpperLayers) -> dict[str, np.ndarray]:
+    """It first learns on the published encoder's vectors, so that tuning starts from errors that are worth mending."""
+    targets, weights = _targets(data.table)
+    gain, affine = data.vectors.shape[1] ** 0.5, torch.tensor(whitening)
+    network = _network(data.vectors.shape[1], 384, targets)
+    _fit(
+        network,
+        torch.tensor(whitened(data.vectors[data.table.index], whitening) * gain),
+        targets,
+        weights,
+        epochs=2,
+    )
+
+    def inputs(passages: list[torch.Tensor]) -> torch.Tensor:
+        return normalize(upper(passages) @ affine[:-1] + affine[-1]) * gain
+
+    def plain(rows: np.ndarray) -> Batch:
+        return lambda: _surprise(
+            network(inputs([_thinned(states[row]) for row in rows])), targets[rows], weights[rows]
+        )
+
+    def twinned(rows: np.ndarray) -> Batch:
+        def loss() -> torch.Tensor:
+            both = inputs([states[row] for row in rows] + [twin_of[row] for row in rows])
+            _, inner, bend, _, outer = network
+            before, after = outer(bend(inner(both))).chunk(2)
+            shift = ((after - before) ** 2).mean(dim=1).sum()
+            return _surprise(network(both[: len(rows)]), targets[rows], weights[rows]) + NAME_PENALTY * shift
+
+        return loss
+
+    states = [data.states[row] for row in data.table.index]
+    twin_of = {
+        place: data.twin_states[row] for place, row in enumerate(data.table.index) if row in data.twin_states
+    }
+    batches = [
+        *map(plain, _alike({row: _kept(len(each)) for row, each in enumerate(states) if row not in twin_of})),
+        *map(twinned, _alike({row: 2 * len(each) for row, each in twin_of.items()})),
+    ]
+    order = torch.randperm(len(batches))
+    _descend([batches[place] for place in order], {upper: (1.5e-3, 0.01), network: (4e-4, 0.3)})
+    inner, outer = _layers(network)
+    inner[:-1] *= gain
+    return {"reader_inner": inner, "reader_outer": outer}
+
+
+def _targets(table: pd.DataFrame) -> tuple[torch.Tensor, torch.Tensor]:
+    """Relevance, side and whether another's view is echoed, as `Heads.read` takes them, and the weight of each."""
+    labels = torch.tensor(table[SIDES].to_numpy(np.float32))
     about, strength = (~labels.isnan()).float(), labels.nan_to_num().abs()
     high = 0.5 + labels.nan_to_num().sign() * (0.25 + strength / 8).clamp(max=0.5)
-    kind, is_framed = data.table["kind"], data.table["origin"] == "framed"
-    echo, denial, framed = (
-        torch.tensor(rows.to_numpy(np.float32))[:, None]
-        for rows in (kind.isin(["X", "R"]), is_framed & (kind == "X"), is_framed)
-    )
-    mentioned = torch.where(denial > 0, 1 - high, high)
-    targets = torch.hstack([about, high, mentioned, echo, denial])
+    echo = torch.tensor(table["kind"].isin(["X", "R"]).to_numpy(np.float32))[:, None]
     # Only a passage on a dimension has a side, and the issues have fewer of them.
-    side_weights = about * strength.clamp(min=0.5) * torch.where(about.mean(dim=0) > 0.15, 2, 4)
-    # Only the frames say for certain what a rebuttal mentions, and whether it is a plain denial.
-    known = torch.where(framed > 0, 2, 0.25 * (1 - echo))
-    weights = torch.hstack(
-        [torch.ones_like(about), side_weights, side_weights * known, torch.ones_like(echo), 2 * known]
+    side_weights = about * strength.clamp(min=0.5) * torch.where(about.mean(dim=0) > 0.18, 2, 4)
+    weights = torch.hstack([torch.ones_like(about), side_weights, torch.ones_like(echo)])
+    by_origin = torch.tensor(table["origin"].map(WEIGHT_OF).to_numpy(np.float32))
+    return torch.hstack([about, high, echo]), weights * by_origin[:, None]
+
+
+def _kept(length: int) -> int:
+    return min(length, int(WHOLE_UP_TO + SHARE_OF_THE_REST * (length - WHOLE_UP_TO)))
+
+
+def _thinned(states: torch.Tensor) -> torch.Tensor:
+    return states[torch.randperm(len(states))[: _kept(len(states))]]
+
+
+def _alike(lengths: dict[int, int]) -> list[np.ndarray]:
+    """Batches of rows of about one length, so that little is padding."""
+    ordered = pd.Series(lengths).sample(frac=1, random_state=0).sort_values(kind="stable")
+    return [
+        rows.index.to_numpy(copy=True) for _, rows in ordered.groupby(ordered.cumsum() // PIECES_PER_BATCH)
+    ]
+
+
+def _network(inputs: int, units: int, targets: torch.Tensor) -> torch.nn.Sequential:
+    inner, outer = torch.nn.Linear(inputs, units), torch.nn.Linear(units, targets.shape[1])
+    outer.bias.data = targets.mean(dim=0).logit()
+    return torch.nn.Sequential(torch.nn.Dropout(0.15), inner, torch.nn.ReLU(), torch.nn.Dropout(0.1), outer)
+
+
+def _layers(network: torch.nn.Sequential) -> list[np.ndarray]:
+    """Each with its biases as the last row."""
+    return [torch.vstack([layer.weight.T, layer.bias]).detach().numpy() for layer in (network[1], network[4])]
+
+
+def _surprise(logits: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+    return binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
+
+
+def _fit(
+    network: torch.nn.Module,
+    inputs: torch.Tensor,
+    targets: torch.Tensor,
+    weights: torch.Tensor,
+    *,
+    epochs: int,
+) -> None:
+    def batch(rows: torch.Tensor) -> Batch:
+        return lambda: _surprise(network(inputs[rows]), targets[rows], weights[rows])
+
+    splits: Iterable[torch.Tensor] = (
+        rows for _ in range(epochs) for rows in torch.randperm(len(inputs)).split(ROWS_PER_BATCH)
     )
-    weights *= torch.tensor(data.table["origin"].map(WEIGHT_OF).to_numpy(np.float32))[:, None]
-    originals = inputs[data.originals]
-
-    def loss(network: torch.nn.Sequential, rows: torch.Tensor) -> torch.Tensor:
-        pairs = torch.randint(len(others), (BATCH // 4,))
-        _, inner, bend, _, outer = network
-        before, after = (outer(bend(inner(each[pairs]))).float() for each in (originals, others))
-        surprise = _surprise(_turned(network(inputs[rows]).float()), targets[rows], weights[rows]).mean()
-        return surprise + NAME_PENALTY * ((after - before) ** 2).mean()
-
-    inner, outer = _fitted(loss, about, inputs.shape[1], 768, targets.shape[1])
-    inner[:-1] *= gain
-    return inner, outer
+    _descend([batch(rows) for rows in splits], {network: (2e-3, 0.3)})
 
 
-def _turned(logits: torch.Tensor) -> torch.Tensor:
-    """With a denial's side turned round, as `Heads.read` does, so that real passages teach when that is wrong."""
-    relevance, own, mentioned, echo, denial = logits.tensor_split([COUNT, 2 * COUNT, 3 * COUNT, -1], dim=1)
-    side = torch.lerp(own.sigmoid(), 1 - mentioned.sigmoid(), denial.sigmoid())
-    return torch.hstack([relevance, side.logit(1e-5), mentioned, echo, denial])
-
-
-def _surprise(
-    logits: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor | None = None
-) -> torch.Tensor:
-    return binary_cross_entropy_with_logits(logits.float(), targets, weights, reduction="none").sum(dim=1)
-
-
-def _fitted(
-    loss: Loss, about: torch.Tensor, inputs: int, units: int, outputs: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The two layers of a network, each with its biases as the last row."""
-    torch.manual_seed(0)
-    inner, outer = torch.nn.Linear(inputs, units), torch.nn.Linear(units, outputs)
-    outer.bias.data[:COUNT] = about.mean(dim=0).logit()
-    network = torch.nn.Sequential(torch.nn.Dropout(0.2), inner, torch.nn.ReLU(), torch.nn.Dropout(0.2), outer)
-    batches = [rows for _ in range(10) for rows in torch.randperm(len(about)).split(BATCH)]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.3, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=len(batches), pct_start=0.1)
-    for rows in batches:
+def _descend(batches: Sequence[Batch], settings: dict[torch.nn.Module, tuple[float, float]]) -> None:
+    """One step for each batch. `settings` has each part's highest learning rate and its weight decay."""
+    groups = [{"params": part.parameters(), "weight_decay": decay} for part, (_, decay) in settings.items()]
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    rates = [rate for rate, _ in settings.values()]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, rates, len(batches), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+    )
+    parameters = [parameter for part in settings for parameter in part.parameters()]
+    step = Step("Training", len(batches))
+    for batch in batches:
         optimiser.zero_grad()
-        with torch.autocast("cpu", torch.bfloat16):
-            value = loss(network, rows)
-        value.backward()
+        batch().backward()
+        torch.nn.utils.clip_grad_norm_(parameters, 160)
         optimiser.step()
         schedule.step()
-    first, second = (torch.vstack([layer.weight.T, layer.bias]).detach().numpy() for layer in (inner, outer))
-    return first, second
+        step.advance()

@@ -1,8 +1,10 @@
 """Download a sentence encoder and convert it for CTranslate2, without PyTorch."""
 
+import hashlib
 import json
 import shutil
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +14,26 @@ from polscale_core.models.download import from_hub
 
 PIECES_FILE = "sentencepiece.bpe.model"
 ROWS_PER_BLOCK = 20_000
+LAYERS = 12
 
 
 @dataclass(frozen=True)
 class Model:
+    """The first `layers` of a published model. A `tuning` file has two factors of a change to some of its weights."""
+
     name: str
     revision: str
     megabytes: int
     width: int
     purpose: str
+    layers: int = LAYERS
+    tuning: Path | None = None
+
+    @cached_property
+    def variant(self) -> str:
+        """What tells its vectors from those of the published model, in the cache."""
+        tuning = f"-{hashlib.sha256(self.tuning.read_bytes()).hexdigest()[:8]}" if self.tuning else ""
+        return tuning if self.layers == LAYERS else f"{tuning}-{self.layers}"
 
 
 SMALL = Model(
@@ -44,14 +57,17 @@ def build_encoder(model: Model, folder: Path) -> None:
     downloads, files = folder / "downloads", ["config.json", PIECES_FILE, "model.safetensors"]
     from_hub(model.purpose, model.megabytes, model.name, model.revision, files, downloads)
     (downloads / PIECES_FILE).rename(folder / PIECES_FILE)
-    _convert(downloads / "model.safetensors", json.loads((downloads / "config.json").read_bytes()), folder)
+    config = json.loads((downloads / "config.json").read_bytes()) | {"num_hidden_layers": model.layers}
+    _convert(downloads / "model.safetensors", config, model.tuning, folder)
     shutil.rmtree(downloads)
 
 
-def _convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
+def _convert(weights_file: Path, config: dict[str, Any], tuning: Path | None, folder: Path) -> None:
     from ctranslate2 import specs
     from safetensors import safe_open
+    from safetensors.numpy import load_file
 
+    factors = load_file(tuning) if tuning else {}
     encoder = specs.TransformerEncoderSpec(
         config["num_hidden_layers"],
         config["num_attention_heads"],
@@ -66,6 +82,8 @@ def _convert(weights_file: Path, config: dict[str, Any], folder: Path) -> None:
         def fill_linear(spec: Any, *names: str) -> None:
             spec.weight = np.concatenate([tensor(f"{name}.weight") for name in names])
             spec.bias = np.concatenate([tensor(f"{name}.bias") for name in names])
+            if f"{names[0]}.up" in factors:
+                spec.weight += factors[f"{names[0]}.up"].astype(np.float32) @ factors[f"{names[0]}.down"]
 
         def fill_norm(spec: Any, name: str) -> None:
             spec.gamma, spec.beta = tensor(f"{name}.LayerNorm.weight"), tensor(f"{name}.LayerNorm.bias")

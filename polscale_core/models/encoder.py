@@ -24,11 +24,12 @@ UNREADABLE_LANGUAGES = frozenset(
 
 
 def _folder(model: Model) -> Path:
-    return built_once("models", _name(model), partial(build_encoder, model))
+    family = f"encoder-{model.revision[:8]}-*" if model.tuning else ""
+    return built_once("models", _name(model), partial(build_encoder, model), family=family)
 
 
 def _name(model: Model) -> str:
-    return f"encoder-{model.revision[:8]}"
+    return f"encoder-{model.revision[:8]}{model.variant}"
 
 
 def preload_splitter() -> None:
@@ -69,12 +70,12 @@ def encode_pieces(sequences: Sequence[Sequence[int]], label: str, model: Model =
         return lambda batch: _states(network, batch).mean(axis=1)
 
     cut = [pieces[:MAX_PIECES] for pieces in sequences]
-    return outputs(cut, load, model=model.revision, width=model.width, label=label)
+    return outputs(cut, load, model=model.revision + model.variant, width=model.width, label=label)
 
 
-def piece_states(sequences: Sequence[Sequence[int]], label: str) -> list[np.ndarray]:
+def piece_states(sequences: Sequence[Sequence[int]], label: str, model: Model = SMALL) -> list[np.ndarray]:
     """For each sequence, a vector for each piece and for the marker at each end. They are not cached."""
-    network, cut = _network(SMALL), [pieces[:MAX_PIECES] for pieces in sequences]
+    network, cut = _network(model), [pieces[:MAX_PIECES] for pieces in sequences]
     batches = list(equal_batches(cut, TOKENS_PER_BATCH))
     states: dict[int, np.ndarray] = {}
     step = Step(label, len(batches))

@@ -3,7 +3,8 @@
 Every result has a column for each of BUILT_IN_NAMES. training/dimensions.py makes the weights.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -11,25 +12,31 @@ import numpy as np
 
 from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.methods.arrays import unit
+from polscale_core.models.conversion import LARGE, Model
+from polscale_core.models.encoder import encode
 from polscale_core.places import ASSETS
 
-WEIGHTS_FILE = ASSETS / "dimensions" / "weights.npz"
+SHIPPED = ASSETS / "dimensions"
+WEIGHTS_FILE, TUNING_FILE = "weights.npz", "tuning.safetensors"
 COUNT = len(BUILT_IN_NAMES)
 TEMPERATURE = 0.06
 STATEMENTS_SHARE = 0.55
 ABSTENTION = 2.0
-EMPHASIS = 0.25
+EMPHASIS = np.array([{"left-right": 0.5, "social": 0}.get(name, 0.25) for name in BUILT_IN_NAMES])
+PASSAGES_PER_BLOCK = 2000
 
 
 @dataclass(frozen=True, eq=False)
 class Heads:
-    """`skimmer` and `reader` are networks with one hidden layer, whose last rows are their biases.
+    """`skimmer` and `reader` are networks with one hidden layer, whose last rows are their biases. The
+    `encoder` was tuned together with the reader.
 
     `whitening` damps the directions of topics and removes those of names. `statements` are the whitened
     statements of all poles, and `poles` averages them into low and high. `calibration` has a row each for the
     slope, the intercept and the method's standard error.
     """
 
+    encoder: Model
     skimmer_inner: np.ndarray
     skimmer_outer: np.ndarray
     reader_inner: np.ndarray
@@ -40,34 +47,41 @@ class Heads:
     calibration: np.ndarray
 
     @classmethod
-    def load(cls, file: Path) -> "Heads":
-        with np.load(file) as arrays:
-            return cls(**{name: array.astype(np.float32) for name, array in arrays.items()})
+    def load(cls, folder: Path) -> "Heads":
+        encoder = replace(LARGE, tuning=folder / TUNING_FILE)
+        with np.load(folder / WEIGHTS_FILE) as arrays:
+            return cls(encoder, **{name: array.astype(np.float32) for name, array in arrays.items()})
+
+    def vectors(self, passages: Sequence[str]) -> np.ndarray:
+        return unit(encode(passages, model=self.encoder))
 
     def skim(self, word_sums: np.ndarray) -> np.ndarray:
         """A first guess at relevance, from the sum of each passage's word vectors."""
         return _network(unit(word_sums), self.skimmer_inner, self.skimmer_outer)
 
     def read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Relevance (0 to 1), side (−1 to 1) and emphasis, from the large encoder's unit vectors.
+        """Relevance (0 to 1), side (−1 to 1) and emphasis, from the passages' `vectors`.
 
         Emphasis is 1 or more: a passage that is much like the statements says more about its author.
         """
+        blocks = np.array_split(vectors, len(vectors) // PASSAGES_PER_BLOCK + 1)
+        relevance, side, emphasis = np.concatenate([self._read(block) for block in blocks], axis=1)
+        return relevance, side, emphasis
+
+    def _read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         vectors = whitened(vectors, self.whitening)
         outputs = _network(vectors, self.reader_inner, self.reader_outer)
-        relevance, own, mentioned, echo, denial = np.split(outputs, [COUNT, 2 * COUNT, 3 * COUNT, -1], axis=1)
+        relevance, own, echo = np.split(outputs, [COUNT, -1], axis=1)
         low, high = np.split(likeness(vectors, self.statements) @ self.poles, 2, axis=1)
         # A passage that rebuts or reports a view resembles the statement of it, so likeness misleads there.
         share = STATEMENTS_SHARE * (1 - echo)
         side = (1 - share) * (2 * own - 1) + share * (high - low) / (high + low + ABSTENTION)
-        # The encoder marks a plain denial well, but keeps it near what it denies. So that side is turned round.
-        side = (1 - denial) * side - denial * (2 * mentioned - 1)
         return relevance, side, (1 + high + low) ** EMPHASIS
 
 
 @cache
 def shipped_heads() -> Heads:
-    return Heads.load(WEIGHTS_FILE)
+    return Heads.load(SHIPPED)
 
 
 def whitened(vectors: np.ndarray, whitening: np.ndarray) -> np.ndarray:

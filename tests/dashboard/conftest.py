@@ -3,15 +3,16 @@ import os
 import pytest
 
 from benchmarks.browser import chromium, dashboard, new_page
-from polscale_core.models.conversion import LARGE, SMALL
+from polscale_core.models.conversion import SMALL
 from polscale_core.models.encoder import encode
+from polscale_core.models.heads import shipped_heads
 from polscale_core.models.judge import judge
 
 
 @pytest.fixture(scope="package", autouse=True)
 def models():
     """A slow download must not use up a page's time."""
-    for model in (SMALL, LARGE):
+    for model in (SMALL, shipped_heads().encoder):
         encode(["A first passage."], model=model)
     judge([("A first passage.", "A statement.")])
 

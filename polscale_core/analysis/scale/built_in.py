@@ -8,8 +8,9 @@ import pandas as pd
 
 from polscale_core.analysis.scale.fit import SAYS_NOTHING, TOO_LITTLE, Fit
 from polscale_core.analysis.scale.reading import Reading, taught
-from polscale_core.analysis.scale.sample import BUDGET, Sample, read_sample, vectors_of
+from polscale_core.analysis.scale.sample import BUDGET, Sample, read_sample
 from polscale_core.choices import BUILT_IN_NAMES, ISSUES, score_range
+from polscale_core.methods.bootstrap import NORMAL_95
 from polscale_core.methods.language_removal import MIN_TEXTS_PER_LANGUAGE
 from polscale_core.methods.sampling import clustered_means
 from polscale_core.models.conversion import LARGE
@@ -27,6 +28,8 @@ STRETCHES = 8
 PRIOR_PASSAGES = 3.0
 SILENCE = 0.06  # The weight of saying nothing, for each political passage: a text that says little takes a mild side.
 DEBATE_PRIOR = 5.0
+# Experts place a party on these by its whole outlook, of which the passages on the subject show only a part.
+LEFT_RIGHT_SHARE = {"economic": 0.3, "social": 0.4}
 MAX_LANGUAGE_BIAS = 0.7
 MIN_SPREAD = 0.25  # Where all texts agree, their small differences must not be stretched over the whole axis.
 
@@ -60,19 +63,24 @@ def built_in_dimension(
 ) -> Fit:
     column, span, poles = BUILT_IN_NAMES.index(name), score_range(name), built_in(name)
     sample = read_sample(index, heads, budget)
-    reading = _reading(index, sample, heads, column, corrections)
+
+    def read(passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        relevance, side, _ = heads.read(vectors := heads.vectors(passages))
+        return vectors, relevance[:, column], side[:, column]
+
+    reading = taught(index, _untaught(sample, name), corrections, read)
     votes = _votes(index, sample, reading, name)
     slope, intercept, method_error = heads.calibration[:, column]
 
-    def scored(sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        mean, error = _mean_sides(index, votes, sides)
+    def scored(*, in_debates: bool) -> tuple[np.ndarray, np.ndarray]:
+        mean, error = _outlook(index, sample, name, votes, in_debates=in_debates)
         lean = slope * mean + intercept * votes.evidence
         low, score, high = (calibrated(lean + by * slope * error, span) for by in (-1, 0, 1))
         return score, (high - low) / 2
 
-    score, error = scored(votes.side)
-    margin = 1.96 * np.hypot(error, method_error)
-    in_context, context_error = scored(votes.side - _agenda(index, votes))
+    score, error = scored(in_debates=False)
+    margin = NORMAL_95 * np.hypot(error, method_error)
+    in_context, context_error = scored(in_debates=True)
     position, spread = standardised(in_context, index.text_language, index.fitted)
     count = np.bincount(votes.texts, minlength=index.text_count)
     # In a text that says nothing, what seemed relevant stays in doubt, and does not count.
@@ -80,7 +88,7 @@ def built_in_dimension(
     reading = replace(reading, relevance=np.minimum(reading.relevance, ceiling))
     return Fit(
         position=position,
-        margin=1.96 * context_error / spread,
+        margin=NORMAL_95 * context_error / spread,
         flags=np.select([~votes.speaks, count < MIN_PASSAGES], [SAYS_NOTHING, TOO_LITTLE], ""),
         ends=(poles.low_end, poles.high_end),
         passage_pull=_telling(index, reading),
@@ -90,49 +98,40 @@ def built_in_dimension(
             "score_low": np.clip(score - margin, *span),
             "score_high": np.clip(score + margin, *span),
             # Next to no evidence shows no scatter, though the text could be anywhere.
-            "score_margin": np.where(count < MIN_PASSAGES, margin, 1.96 * error),
+            "score_margin": np.where(count < MIN_PASSAGES, margin, NORMAL_95 * error),
             "salience": votes.salience * votes.speaks,
             "passages": count * votes.speaks,
         },
         score_range=span,
         notes=_notes(sample),
-        said=_said(sample, span),
+        said=_said(sample, name),
     )
 
 
 def uncalibrated(index: Index, name: str, heads: Heads) -> tuple[np.ndarray, np.ndarray]:
     """Each text's mean side and its evidence, which the slope and the intercept are fitted to."""
     sample = read_sample(index, heads, BUDGET)
-    votes = _votes(index, sample, _reading(index, sample, heads, BUILT_IN_NAMES.index(name), ()), name)
-    return _mean_sides(index, votes, votes.side)[0], votes.evidence
+    votes = _votes(index, sample, _untaught(sample, name), name)
+    return _outlook(index, sample, name, votes, in_debates=False)[0], votes.evidence
 
 
-def _reading(
-    index: Index, sample: Sample, heads: Heads, column: int, corrections: Sequence[Correction]
-) -> Reading:
-    def read(passages: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        relevance, side, _ = heads.read(vectors := vectors_of(list(passages)))
-        return vectors, relevance[:, column], side[:, column]
-
-    first = Reading(
-        sample.rows, sample.vectors, sample.relevance[:, column], sample.side[:, column], RELEVANT
-    )
-    return taught(index, first, corrections, read)
+def _untaught(sample: Sample, name: str) -> Reading:
+    column = BUILT_IN_NAMES.index(name)
+    return Reading(sample.rows, sample.vectors, sample.relevance[:, column], sample.side[:, column], RELEVANT)
 
 
 def _votes(index: Index, sample: Sample, reading: Reading, name: str) -> Votes:
     counts, size = reading.counts, index.text_count
     rows, relevance = reading.rows[counts], reading.relevance[counts]
     texts = index.passage_text[rows]
+    # Corrected passages need not have been drawn.
     drawn = pd.DataFrame(
         {"chance": sample.chance, "emphasis": sample.emphasis[:, BUILT_IN_NAMES.index(name)]}, sample.rows
     )
-    chance, emphasis = (
-        drawn.reindex(rows, fill_value=1).to_numpy().T
-    )  # Corrected passages need not have been drawn.
+    chance, emphasis = drawn.reindex(rows, fill_value=1).to_numpy().T
     # The root keeps a passage that was read against the odds from outweighing the rest.
-    weight = emphasis * relevance**2 / np.sqrt(chance)
-    weight *= np.bincount(texts, relevance**2 / chance)[texts] / np.bincount(texts, weight)[texts]
+    weight = emphasis * relevance**3 / np.sqrt(chance)
+    weight *= np.bincount(texts, relevance**3 / chance)[texts] / np.bincount(texts, weight)[texts]
     political = np.bincount(index.passage_text[sample.rows], sample.relevance[:, 0] / sample.chance, size)
     return Votes(
         rows=rows,
@@ -148,12 +147,25 @@ def _votes(index: Index, sample: Sample, reading: Reading, name: str) -> Votes:
     )
 
 
-def _mean_sides(index: Index, votes: Votes, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _outlook(
+    index: Index, sample: Sample, name: str, votes: Votes, *, in_debates: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's side and its standard error. Errors are added whole, since both means share passages."""
+    mean, error = _mean_sides(index, votes, in_debates=in_debates)
+    if share := LEFT_RIGHT_SHARE.get(name):
+        general = _votes(index, sample, _untaught(sample, "left-right"), "left-right")
+        general_mean, general_error = _mean_sides(index, general, in_debates=in_debates)
+        mean = (1 - share) * mean + share * general_mean
+        error = (1 - share) * error + share * general_error
+    return np.where(votes.speaks, mean, np.nan), error
+
+
+def _mean_sides(index: Index, votes: Votes, *, in_debates: bool) -> tuple[np.ndarray, np.ndarray]:
+    sides = votes.side - _agenda(index, votes) if in_debates else votes.side
     lengths = np.bincount(index.passage_text)
     place = votes.rows - (np.cumsum(lengths) - lengths)[votes.texts]
     stretches = place * STRETCHES // lengths[votes.texts]
-    mean, error = clustered_means(sides, votes.weight, votes.texts, stretches, votes.prior)
-    return np.where(votes.speaks, mean, np.nan), error
+    return clustered_means(sides, votes.weight, votes.texts, stretches, votes.prior)
 
 
 def _agenda(index: Index, votes: Votes) -> np.ndarray:
@@ -200,12 +212,14 @@ def _notes(sample: Sample) -> tuple[str, ...]:
     )
 
 
-def _said(sample: Sample, span: tuple[int, int]) -> tuple[str, ...]:
+def _said(sample: Sample, name: str) -> tuple[str, ...]:
+    (low, high), share = score_range(name), LEFT_RIGHT_SHARE.get(name)
+    blend = f", of which {share:.0%} is its side on left–right" if share else ""
     return (
-        f"{len(sample.rows):,} passages were read with {LARGE.name} (revision {LARGE.revision}). A network trained "
-        "on model-labelled passages judged the relevance and side of each, helped by its likeness to the statements.",
-        f"A score is a text's mean side, calibrated to the Chapel Hill Expert Survey's scale of {span[0]} to "
-        f"{span[1]}. Its 95% interval covers the sampling of passages and the method's error in countries left out "
+        f"{len(sample.rows):,} passages were read with {LARGE.name} (revision {LARGE.revision}), tuned by PolScale "
+        "on model-labelled passages to judge the relevance and side of each, helped by its likeness to the statements.",
+        f"A score is a text's mean side{blend}, calibrated to the Chapel Hill Expert Survey's scale of {low} to "
+        f"{high}. Its 95% interval covers the sampling of passages and the method's error in countries left out "
         "of training.",
         "A position is the score standardised over these texts, after allowing for debates and languages; its 95% "
         "interval covers sampling alone.",

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from polscale_core.analysis.scale.sample import vectors_of
 from polscale_core.analysis.scale.search import closeness
 from polscale_core.choices import BUILT_IN_NAMES, ISSUES
 from polscale_core.methods.arrays import unit
@@ -93,4 +92,5 @@ def ally_of(dimension: Dimension) -> tuple[str, int] | None:
 
 
 def _built_in_sides(passages: Sequence[str], issue: str) -> np.ndarray:
-    return shipped_heads().read(vectors_of(list(passages)))[1][:, BUILT_IN_NAMES.index(issue)]
+    heads = shipped_heads()
+    return heads.read(heads.vectors(passages))[1][:, BUILT_IN_NAMES.index(issue)]

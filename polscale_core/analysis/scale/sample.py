@@ -7,10 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from polscale_core.memory import remembered
-from polscale_core.methods.arrays import spans, unit
+from polscale_core.methods.arrays import spans
 from polscale_core.methods.sampling import chances
-from polscale_core.models.conversion import LARGE
-from polscale_core.models.encoder import UNREADABLE_LANGUAGES, encode
+from polscale_core.models.encoder import UNREADABLE_LANGUAGES
 from polscale_core.models.heads import Heads
 from polscale_core.models.word_space import word_space
 from polscale_core.progress import Step
@@ -35,17 +34,13 @@ class Sample:
     share: float
 
 
-def vectors_of(passages: list[str]) -> np.ndarray:
-    return unit(encode(passages, model=LARGE))
-
-
 @remembered(3)
 def read_sample(index: Index, heads: Heads, budget: int = BUDGET) -> Sample:
     """Within the budget, the choice depends on the text alone. A smaller budget reads a part of the same choice."""
     chance, draws = _chances(index, heads)
     share = min(1.0, budget / max(chance[index.fitted[index.passage_text]].sum(), 1))
     rows = np.flatnonzero(draws < chance * share)
-    vectors = vectors_of(index.quoted(rows))
+    vectors = heads.vectors(index.quoted(rows))
     return Sample(rows, chance[rows] * share, vectors, *heads.read(vectors), share)
 
 
