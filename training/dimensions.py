@@ -21,6 +21,7 @@ from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
 from polscale_core.choices import BUILT_IN_NAMES, score_range
 from polscale_core.models.heads import SHIPPED, TUNING_FILE, WEIGHTS_FILE, Heads
 from training.accuracy import print_accuracy
+from training.denials import fit_denier
 from training.examples import examples
 from training.gold import Run, runs
 from training.networks import Encoded, fit_networks
@@ -43,7 +44,7 @@ def fitted_without(countries: Sequence[str], work: Path, encoded: Callable[[], E
         arrays, tuning = fit_networks(encoded().without(countries), work)
         folder.mkdir(exist_ok=True)
         save_file(tuning, folder / TUNING_FILE)
-        save(folder, arrays)
+        save(folder, arrays | fit_denier(encoded().without(countries).table, folder / TUNING_FILE, arrays))
     return folder
 
 

@@ -1,13 +1,13 @@
 """Fit the networks of the built-in dimensions, and tune the encoder with them. It needs PyTorch."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits, normalize
+from torch.nn.functional import normalize
 
 from polscale_core.choices import BUILT_IN_NAMES
 from polscale_core.methods.arrays import unit
@@ -15,21 +15,18 @@ from polscale_core.models.conversion import LARGE
 from polscale_core.models.encoder import encode
 from polscale_core.models.heads import COUNT, likeness, whitened
 from polscale_core.models.word_space import rough_vectors
-from polscale_core.progress import Step
 from polscale_core.settings.dimensions import built_in
+from training.descent import Batch, descend, fit, layers, one_hidden_layer, surprise
 from training.examples import SIDES, renamed, twins
 from training.upper_layers import UpperLayers, lower_states
 
 WEIGHT_OF = {"random": 1.0, "chosen": 1.0, "written": 2.0, "claim": 0.5, "opposite": 0.5, "framed": 0.5}
 WHITENING, WHITENING_FLOOR = 0.2, 0.3
 NAME_DIRECTIONS, NAME_PENALTY, TWINS = 24, 24.0, 3000
-ROWS_PER_BATCH, PIECES_PER_BATCH = 256, 1400
+PIECES_PER_BATCH = 1400
 # Tuning sees only some of a long passage's pieces, which by then have all heard of each other. It saves a third.
 WHOLE_UP_TO, SHARE_OF_THE_REST = 18, 0.55
 ORDINARY_PASSAGES = 3000
-
-Batch = Callable[[], torch.Tensor]
-"""The loss of some examples, under the present weights."""
 
 
 @dataclass(frozen=True)
@@ -111,9 +108,9 @@ def _skimmer(data: Encoded) -> dict[str, np.ndarray]:
     about = torch.tensor(table[SIDES].notna().to_numpy(np.float32))
     word_sums = data.word_sums[table.index]
     centre, spread = word_sums.mean(axis=0), word_sums.std()
-    network = _network(word_sums.shape[1], 256, about)
-    _fit(network, torch.tensor((word_sums - centre) / spread), about, torch.ones_like(about), epochs=6)
-    inner, outer = _layers(network)
+    network = one_hidden_layer(word_sums.shape[1], 256, about)
+    fit(network, torch.tensor((word_sums - centre) / spread), about, torch.ones_like(about), epochs=6)
+    inner, outer = layers(network)
     inner[:-1] /= spread
     inner[-1] -= centre @ inner[:-1]
     return {"skimmer_inner": inner, "skimmer_outer": outer}
@@ -121,10 +118,10 @@ def _skimmer(data: Encoded) -> dict[str, np.ndarray]:
 
 def _reader(data: Encoded, whitening: np.ndarray, upper: UpperLayers) -> dict[str, np.ndarray]:
     """It first learns on the published encoder's vectors, so that tuning starts from errors that are worth mending."""
-    targets, weights = _targets(data.table)
+    targets, weights = reader_targets(data.table)
     gain, affine = data.vectors.shape[1] ** 0.5, torch.tensor(whitening)
-    network = _network(data.vectors.shape[1], 384, targets)
-    _fit(
+    network = one_hidden_layer(data.vectors.shape[1], 384, targets)
+    fit(
         network,
         torch.tensor(whitened(data.vectors[data.table.index], whitening) * gain),
         targets,
@@ -136,7 +133,7 @@ def _reader(data: Encoded, whitening: np.ndarray, upper: UpperLayers) -> dict[st
         return normalize(upper(passages) @ affine[:-1] + affine[-1]) * gain
 
     def plain(rows: np.ndarray) -> Batch:
-        return lambda: _surprise(
+        return lambda: surprise(
             network(inputs([_thinned(states[row]) for row in rows])), targets[rows], weights[rows]
         )
 
@@ -146,7 +143,7 @@ def _reader(data: Encoded, whitening: np.ndarray, upper: UpperLayers) -> dict[st
             _, inner, bend, _, outer = network
             before, after = outer(bend(inner(both))).chunk(2)
             shift = ((after - before) ** 2).mean(dim=1).sum()
-            return _surprise(network(both[: len(rows)]), targets[rows], weights[rows]) + NAME_PENALTY * shift
+            return surprise(network(both[: len(rows)]), targets[rows], weights[rows]) + NAME_PENALTY * shift
 
         return loss
 
@@ -159,13 +156,13 @@ def _reader(data: Encoded, whitening: np.ndarray, upper: UpperLayers) -> dict[st
         *map(twinned, _alike({row: 2 * len(each) for row, each in twin_of.items()})),
     ]
     order = torch.randperm(len(batches))
-    _descend([batches[place] for place in order], {upper: (1.5e-3, 0.01), network: (4e-4, 0.3)})
-    inner, outer = _layers(network)
+    descend([batches[place] for place in order], {upper: (1.5e-3, 0.01), network: (4e-4, 0.3)})
+    inner, outer = layers(network)
     inner[:-1] *= gain
     return {"reader_inner": inner, "reader_outer": outer}
 
 
-def _targets(table: pd.DataFrame) -> tuple[torch.Tensor, torch.Tensor]:
+def reader_targets(table: pd.DataFrame) -> tuple[torch.Tensor, torch.Tensor]:
     """Relevance, side and whether another's view is echoed, as `Heads.read` takes them, and the weight of each."""
     labels = torch.tensor(table[SIDES].to_numpy(np.float32))
     about, strength = (~labels.isnan()).float(), labels.nan_to_num().abs()
@@ -192,54 +189,3 @@ def _alike(lengths: dict[int, int]) -> list[np.ndarray]:
     return [
         rows.index.to_numpy(copy=True) for _, rows in ordered.groupby(ordered.cumsum() // PIECES_PER_BATCH)
     ]
-
-
-def _network(inputs: int, units: int, targets: torch.Tensor) -> torch.nn.Sequential:
-    inner, outer = torch.nn.Linear(inputs, units), torch.nn.Linear(units, targets.shape[1])
-    outer.bias.data = targets.mean(dim=0).logit()
-    return torch.nn.Sequential(torch.nn.Dropout(0.15), inner, torch.nn.ReLU(), torch.nn.Dropout(0.1), outer)
-
-
-def _layers(network: torch.nn.Sequential) -> list[np.ndarray]:
-    """Each with its biases as the last row."""
-    return [torch.vstack([layer.weight.T, layer.bias]).detach().numpy() for layer in (network[1], network[4])]
-
-
-def _surprise(logits: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
-    return binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
-
-
-def _fit(
-    network: torch.nn.Module,
-    inputs: torch.Tensor,
-    targets: torch.Tensor,
-    weights: torch.Tensor,
-    *,
-    epochs: int,
-) -> None:
-    def batch(rows: torch.Tensor) -> Batch:
-        return lambda: _surprise(network(inputs[rows]), targets[rows], weights[rows])
-
-    splits: Iterable[torch.Tensor] = (
-        rows for _ in range(epochs) for rows in torch.randperm(len(inputs)).split(ROWS_PER_BATCH)
-    )
-    _descend([batch(rows) for rows in splits], {network: (2e-3, 0.3)})
-
-
-def _descend(batches: Sequence[Batch], settings: dict[torch.nn.Module, tuple[float, float]]) -> None:
-    """One step for each batch. `settings` has each part's highest learning rate and its weight decay."""
-    groups = [{"params": part.parameters(), "weight_decay": decay} for part, (_, decay) in settings.items()]
-    optimiser = torch.optim.AdamW(groups, fused=True)
-    rates = [rate for rate, _ in settings.values()]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, rates, len(batches), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
-    )
-    parameters = [parameter for part in settings for parameter in part.parameters()]
-    step = Step("Training", len(batches))
-    for batch in batches:
-        optimiser.zero_grad()
-        batch().backward()
-        torch.nn.utils.clip_grad_norm_(parameters, 160)
-        optimiser.step()
-        schedule.step()
-        step.advance()

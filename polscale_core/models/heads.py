@@ -28,8 +28,8 @@ PASSAGES_PER_BLOCK = 2000
 
 @dataclass(frozen=True, eq=False)
 class Heads:
-    """`skimmer` and `reader` are networks with one hidden layer, whose last rows are their biases. The
-    `encoder` was tuned together with the reader.
+    """`skimmer`, `reader` and `denier` are networks with one hidden layer, whose last rows are their biases.
+    The `encoder` was tuned together with the reader.
 
     `whitening` damps the directions of topics and removes those of names. `statements` are the whitened
     statements of all poles, and `poles` averages them into low and high. `calibration` has a row each for the
@@ -41,6 +41,8 @@ class Heads:
     skimmer_outer: np.ndarray
     reader_inner: np.ndarray
     reader_outer: np.ndarray
+    denier_inner: np.ndarray
+    denier_outer: np.ndarray
     whitening: np.ndarray
     statements: np.ndarray
     poles: np.ndarray
@@ -57,7 +59,7 @@ class Heads:
 
     def skim(self, word_sums: np.ndarray) -> np.ndarray:
         """A first guess at relevance, from the sum of each passage's word vectors."""
-        return _network(unit(word_sums), self.skimmer_inner, self.skimmer_outer)
+        return run_network(unit(word_sums), self.skimmer_inner, self.skimmer_outer)
 
     def read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Relevance (0 to 1), side (−1 to 1) and emphasis, from the passages' `vectors`.
@@ -70,13 +72,18 @@ class Heads:
 
     def _read(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         vectors = whitened(vectors, self.whitening)
-        outputs = _network(vectors, self.reader_inner, self.reader_outer)
+        outputs = run_network(vectors, self.reader_inner, self.reader_outer)
         relevance, own, echo = np.split(outputs, [COUNT, -1], axis=1)
         low, high = np.split(likeness(vectors, self.statements) @ self.poles, 2, axis=1)
         # A passage that rebuts or reports a view resembles the statement of it, so likeness misleads there.
         share = STATEMENTS_SHARE * (1 - echo)
         side = (1 - share) * (2 * own - 1) + share * (high - low) / (high + low + ABSTENTION)
-        return relevance, side, (1 + high + low) ** EMPHASIS
+        # The encoder marks a plain denial well, but keeps it near what it denies. So that side is turned round.
+        mentioned, denial = np.split(
+            run_network(vectors, self.denier_inner, self.denier_outer), [COUNT], axis=1
+        )
+        side = (1 - denial) * side - denial * (2 * mentioned - 1)
+        return relevance, side, (1 + high + low) ** (EMPHASIS * (1 - denial))
 
 
 @cache
@@ -96,6 +103,6 @@ def _affine(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return rows @ weights[:-1] + weights[-1]
 
 
-def _network(rows: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
+def run_network(rows: np.ndarray, inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
     logits = _affine(np.maximum(_affine(rows, inner), 0), outer)
     return (1 + np.tanh(logits / 2)) / 2
