@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from polscale_core.analysis.scale.built_in import built_in_dimension, calibrated
 from polscale_core.analysis.validation.chapel_hill import USUAL_COLUMNS
 from polscale_core.choices import BUILT_IN_NAMES, score_range
 from polscale_core.models.heads import SHIPPED, TUNING_FILE, WEIGHTS_FILE, Heads
-from training.accuracy import print_accuracy
+from training.accuracy import checked_quotes, print_accuracy
 from training.denials import fit_denier
 from training.examples import examples
 from training.gold import Run, runs
@@ -32,9 +33,8 @@ NOT_PARTIES = ("speakers", "us-senate-press-2005-2007")
 
 
 def save(folder: Path, arrays: dict[str, np.ndarray]) -> None:
-    np.savez_compressed(
-        folder / WEIGHTS_FILE, **{name: array.astype(np.float16) for name, array in arrays.items()}
-    )
+    halves: dict[str, Any] = {name: array.astype(np.float16) for name, array in arrays.items()}
+    np.savez_compressed(folder / WEIGHTS_FILE, **halves)
 
 
 def fitted_without(countries: Sequence[str], work: Path, encoded: Callable[[], Encoded]) -> Path:
@@ -65,7 +65,8 @@ def sides(run: Run, heads: Heads) -> Iterator[pd.DataFrame]:
 def results(run: Run, heads: Heads) -> Iterator[pd.DataFrame]:
     for name in BUILT_IN_NAMES:
         fit = built_in_dimension(run.index, name, heads)
-        yield _with_known(run, name, fit.columns | {"position": fit.position})
+        columns = fit.columns | {"position": fit.position} | checked_quotes(run.index, name, fit.passage_pull)
+        yield _with_known(run, name, columns)
 
 
 def calibration(raw: pd.DataFrame) -> np.ndarray:

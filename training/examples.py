@@ -41,6 +41,11 @@ def sides(label: str) -> dict[str, float]:
     return found | ({"left-right": float(lean)} if float(lean) else {})
 
 
+@cache
+def labels_by_digest() -> pd.Series:
+    return pd.read_csv(HERE / "labels.csv", index_col="digest")["label"]
+
+
 def examples(data: Path) -> pd.DataFrame:
     """`text`, `country`, `origin` and a column for each dimension, which is empty where it is not about that."""
     real = pd.read_csv(HERE / "labels.csv").merge(real_passages(data), on="digest")

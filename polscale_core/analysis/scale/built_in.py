@@ -23,7 +23,7 @@ RELEVANT = 0.4
 # A text needs one passage this relevant. A long text has a few that seem to be on an issue by chance.
 CLEARLY_POLITICAL, CLEARLY_ON_ISSUE = 0.7, 0.85
 MIN_PASSAGES = 3
-QUOTABLE = 0.6  # Of relevance times side. Above it, six in seven passages were labelled on that side.
+QUOTABLE = 0.65  # Of relevance times side. Above it, about six in seven passages were labelled on that side.
 STRETCHES = 8
 PRIOR_PASSAGES = 3.0
 SILENCE = 0.06  # The weight of saying nothing, for each political passage: a text that says little takes a mild side.
