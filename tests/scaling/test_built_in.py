@@ -97,6 +97,21 @@ def test_an_issue_is_read_only_from_passages_on_it(issue):
     assert table.loc["silent", ["flag", "salience"]].tolist() == ["says nothing on this", 0]
 
 
+def test_economic_and_social_stay_apart_though_both_draw_on_left_right():
+    economy = {
+        "state": "Energy firms belong in public hands. Wages must be lifted by law, and unions made stronger.",
+        "market": "Firms need far less red tape. The state should sell its companies and lower business taxes.",
+    }
+    values = {
+        "open": "Gay couples must be free to adopt. Refugees make our towns richer, and we welcome them.",
+        "closed": "Children need a married mother and father. Foreigners must take on our customs or leave.",
+    }
+    texts = {f"{one} {other}": f"{economy[one]} {values[other]}" for one in economy for other in values}
+    economic, social = (table_of(texts, dimension=name)["score"] for name in ("economic", "social"))
+    assert economic["market open"] > economic["state closed"] + 1
+    assert social["state closed"] > social["market open"] + 1
+
+
 def test_salience_is_the_share_of_the_text_on_the_issue():
     on, off = (
         "We will deport illegal immigrants and tighten the asylum rules.",
