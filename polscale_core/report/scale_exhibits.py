@@ -46,7 +46,8 @@ def colour_groups(results: Results, colour_by: str, name: str) -> pd.Series | st
 
 
 def in_order(results: Results) -> pd.DataFrame:
-    """The scale's table from the low end of its chart to the high end. Every view lists the texts so."""
+    """The scale's table from the low end of its chart to the high end. Every view lists the texts so,
+    while files keep the order of `position`."""
     return results["scale"].sort_values(measure_of(results), kind="stable")
 
 
@@ -90,7 +91,7 @@ def marks_note(dots: pd.DataFrame, *, both_doubts: bool = False) -> str:
 
 def positions(shown: Shown) -> Exhibit:
     results, summary, look = shown.results, shown.results.summary, shown.look
-    table, method = in_order(results), summary.facts["method"]
+    table, method = results["scale"], summary.facts["method"]
     apart = method in ("wordfish", "wordscores") and table["language"].nunique() > 1
     dots = grouped_table(results, "language" if apart else look.colour_by)
     reading = _MEANINGS.get(method, _UNDIRECTED)

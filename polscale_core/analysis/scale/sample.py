@@ -53,16 +53,23 @@ def _chances(index: Index, heads: Heads) -> tuple[np.ndarray, np.ndarray]:
         guess = heads.skim(space.sums(index.passage_counts[rows])).astype(float)
         # The longest texts are parties' pooled speeches, which differ little, and so need more reading.
         quota = max(70 + 2.5 * np.sqrt(len(guess)), min(len(guess) / 15, MAX_QUOTA))
-        general = chances(guess[:, 0] ** 2 + 0.01, quota)
-        for_issues = [
-            chances(each**2 + 1e-9, ISSUE_QUOTA * quota) * np.minimum(1, each / UNLIKELY) ** 2
-            for each in guess.T[1:]
-        ]
+        # A repeated passage is read only once, so it takes only one place in the quota.
+        passages = np.array(index.passages[rows].to_pylist(), dtype=object)
+        _, first, copy_of = np.unique(passages, return_index=True, return_inverse=True)
         readable = [part.language not in UNREADABLE_LANGUAGES for part in index.passage_parts[rows]]
-        found.append(np.max([general, *for_issues], axis=0) * readable)
+        found.append(_chances_in_text(guess[first], quota)[copy_of] * readable)
         draws += _draws(index, rows)
         step.advance(len(guess))
     return np.concatenate(found), np.array(draws)
+
+
+def _chances_in_text(guess: np.ndarray, quota: float) -> np.ndarray:
+    general = chances(guess[:, 0] ** 2 + 0.01, quota)
+    for_issues = [
+        chances(each**2 + 1e-9, ISSUE_QUOTA * quota) * np.minimum(1, each / UNLIKELY) ** 2
+        for each in guess.T[1:]
+    ]
+    return np.max([general, *for_issues], axis=0)
 
 
 def _draws(index: Index, rows: slice) -> list[float]:
