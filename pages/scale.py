@@ -149,7 +149,7 @@ def _numbers(shown: Shown) -> None:
     table = scale_exhibits.in_order(shown.results)
     st.caption(" ".join(meaning for column, meaning in COLUMNS.items() if column in table))
     exhibits.table(table)
-    exhibits.csv(table, "scale")
+    exhibits.csv(shown.results["scale"], "scale")
     exhibits.show(shown, scale_exhibits.translations(shown))
 
 
