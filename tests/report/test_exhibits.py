@@ -46,7 +46,11 @@ def test_every_view_lists_the_texts_as_the_scale_does():
     shown, order = shown_of(SCORES), ["B 2020", "A 2020", "A 2024"]
     for make in (scale_exhibits.positions, issue_exhibits.profile, scale_exhibits.similarity_map):
         assert list(shown.figure(make(shown)).layout.yaxis.ticktext) == order
-    assert list(scale_exhibits.positions(shown).table["label"]) == order
+    assert list(scale_exhibits.in_order(shown.results)["label"]) == order
+
+
+def test_the_scales_file_keeps_the_rows_as_the_command_line_prints_them():
+    assert list(scale_exhibits.positions(shown_of(SCORES)).table["label"]) == list(SCORES["label"])
 
 
 def test_the_scale_draws_chance_inside_the_whole_interval_and_says_which_is_which():
