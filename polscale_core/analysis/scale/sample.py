@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from polscale_core.memory import remembered
@@ -58,7 +59,7 @@ def _chances(index: Index, heads: Heads) -> tuple[np.ndarray, np.ndarray]:
         _, first, copy_of = np.unique(passages, return_index=True, return_inverse=True)
         readable = [part.language not in UNREADABLE_LANGUAGES for part in index.passage_parts[rows]]
         found.append(_chances_in_text(guess[first], quota)[copy_of] * readable)
-        draws += _draws(index, rows)
+        draws += _draws(index.passages[rows], passages)
         step.advance(len(guess))
     return np.concatenate(found), np.array(draws)
 
@@ -72,8 +73,7 @@ def _chances_in_text(guess: np.ndarray, quota: float) -> np.ndarray:
     return np.max([general, *for_issues], axis=0)
 
 
-def _draws(index: Index, rows: slice) -> list[float]:
+def _draws(column: pa.ChunkedArray, whole: np.ndarray) -> list[float]:
     """From each passage's own words, less any with a capital: editing a text or a name leaves the choice alone."""
-    plain = pc.replace_substring_regex(index.passages[rows], r"\S*\p{Lu}\S*|\s", "").to_pylist()
-    whole = index.passages[rows].to_pylist()
+    plain = pc.replace_substring_regex(column, r"\S*\p{Lu}\S*|\s", "").to_pylist()
     return [zlib.crc32((some or every).encode()) / 2**32 for some, every in zip(plain, whole, strict=True)]
